@@ -1,0 +1,1 @@
+"""Plaudit reads customer reviews and says what people think and why."""

@@ -1,0 +1,3 @@
+from plaudit.cli.app import main
+
+main()

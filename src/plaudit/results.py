@@ -1,0 +1,115 @@
+"""What an analysis returns. Offsets count code points in the untouched text, end exclusive."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Label = int | float | str
+
+RESULT_FORMAT = 1
+TASKS = ("rating", "title", "highlights", "aspects")
+SENTIMENTS = ("negative", "neutral", "positive")
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    text: str
+    start: int
+    end: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"text": self.text, "start": self.start, "end": self.end}
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    """A word that moved the rating: up where `weight` is positive, down where it is negative."""
+
+    text: str
+    start: int
+    end: int
+    weight: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"text": self.text, "start": self.start, "end": self.end, "weight": self.weight}
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """`label` is the most probable label; `expected` is the mean label, or None where labels are names."""
+
+    label: Label
+    expected: float | None
+    probabilities: dict[str, float]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"label": self.label, "expected": self.expected, "probabilities": dict(self.probabilities)}
+
+
+@dataclass(frozen=True, slots=True)
+class Aspect:
+    """One opinion. `term` is None where it names no target; `phrase` where no wording was found."""
+
+    term: Span | None
+    phrase: Span | None
+    sentiment: str
+    probabilities: dict[str, float] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "term": self.term.to_dict() if self.term else None,
+            "phrase": self.phrase.to_dict() if self.phrase else None,
+            "sentiment": self.sentiment,
+            "probabilities": dict(self.probabilities),
+        }
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> Aspect:
+        term, phrase = (
+            Span(span["text"], span["start"], span["end"]) if span else None
+            for span in (saved.get("term"), saved.get("phrase"))
+        )
+        return cls(term, phrase, saved["sentiment"], dict(saved.get("probabilities") or {}))
+
+
+@dataclass(slots=True)
+class Result:
+    """One review's analysis. A task that did not run is None; an empty list means that it found nothing.
+
+    `status` is ok, empty, unreadable, too_long or malformed. Where only some of the asked tasks could run,
+    `skipped` gives each other task's reason.
+    """
+
+    text: str | None
+    status: str = "ok"
+    skipped: dict[str, str] = field(default_factory=dict)
+    rating: Rating | None = None
+    title: str | None = None
+    highlights: list[Highlight] | None = None
+    aspects: list[Aspect] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "status": self.status,
+            "skipped": dict(self.skipped),
+            "text": self.text,
+            "rating": self.rating.to_dict() if self.rating else None,
+            "title": self.title,
+            "highlights": None if self.highlights is None else [word.to_dict() for word in self.highlights],
+            "aspects": None if self.aspects is None else [aspect.to_dict() for aspect in self.aspects],
+        }
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> Result:
+        rating, highlights, aspects = saved.get("rating"), saved.get("highlights"), saved.get("aspects")
+        return cls(
+            text=saved.get("text"),
+            status=saved["status"],
+            skipped=dict(saved.get("skipped") or {}),
+            rating=Rating(rating["label"], rating["expected"], dict(rating["probabilities"])) if rating else None,
+            title=saved.get("title"),
+            highlights=None if highlights is None else [Highlight(**word) for word in highlights],
+            aspects=None if aspects is None else [Aspect.from_dict(aspect) for aspect in aspects],
+        )
