@@ -1,0 +1,188 @@
+"""Reviews with their opinions marked, in every format that aspect corpora come in."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from plaudit.errors import DataError
+from plaudit.examples import AspectReview, Corpus
+from plaudit.tables.decoding import TextFile, open_bytes
+from plaudit.tables.names import squeezed
+from plaudit.tables.opening import Paths, locate, open_source, path_names
+from plaudit.tables.opinions import Mention, Opinion, checked_review
+from plaudit.tables.reader import Export, Tables
+from plaudit.tables.rows import DEFAULT_OPTIONS, ReadOptions
+from plaudit.tables.saved import RESULT_COLUMN
+from plaudit.tables.source import Broken, Record, as_text, is_blank, listed
+from plaudit.tables.survey import cell_at
+
+_COLUMNS = {
+    "term": ("term", "aspectterm", "aspect", "target"),
+    "start": ("start", "from", "termstart", "begin"),
+    "end": ("end", "to", "termend"),
+    "phrase": ("phrase", "opinionphrase", "opinionterm", "opinion"),
+    "phrase_start": ("phrasestart",),
+    "phrase_end": ("phraseend",),
+    "sentiment": ("sentiment", "polarity", "label"),
+}
+_PLACEHOLDER = "$T$"
+
+
+def read_aspects(
+    paths: Paths, options: ReadOptions = DEFAULT_OPTIONS, *, on_open: Callable[[Tables], None] | None = None
+) -> Corpus[AspectReview]:
+    """Read saved results or the like, tables with an opinion a row, SemEval XML, three-line files, or ARTS."""
+    corpus: Corpus[AspectReview] = Corpus()
+    for name in path_names(paths):
+        with ExitStack() as cleanup:
+            reviews = list(_read_file(locate(name, cleanup), name, options, corpus.dropped, on_open))
+        if not any(aspect.phrase for review in reviews for aspect in review.aspects):
+            reviews = [replace(review, marks_phrases=False) for review in reviews]
+        corpus.examples += reviews
+    return corpus
+
+
+def _read_file(
+    path: Path, name: str, options: ReadOptions, dropped: Counter[str], on_open: Callable[[Tables], None] | None
+) -> Iterator[AspectReview]:
+    lines = _first_lines(path, name)
+    if lines and lines[0].startswith(("<?xml", "<sentences", "<Reviews", "<!--")):
+        return _read_semeval(path, name, dropped)
+    if len(lines) == 3 and _PLACEHOLDER in lines[0] and len(lines[2]) <= len("negative"):
+        return _read_three_lines(TextFile.at(path, name, options.encoding), dropped)
+    export = Export(path, open_source(path, name, options), options, roles=("text",))
+    if on_open:
+        on_open(Tables([export]))
+    if export.saved or "aspects" in export.tables[name].kinds:
+        return _read_lists(export, dropped)
+    return _read_opinion_rows(export, options, dropped)
+
+
+def _first_lines(path: Path, name: str) -> list[str]:
+    """Enough to tell the format by its ASCII marks, whatever the encoding."""
+    if path.is_dir():
+        return []
+    with open_bytes(path, name) as raw:
+        head = raw.read(1 << 16).replace(b"\0", b"").decode("ascii", "ignore")
+    return list(islice(filter(None, map(str.strip, head.splitlines())), 3))
+
+
+def _read_semeval(path: Path, name: str, dropped: Counter[str]) -> Iterator[AspectReview]:
+    try:
+        with open_bytes(path, name) as raw:
+            sentences = ElementTree.parse(raw).findall(".//sentence")
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise DataError(f"{name} is not well-formed XML ({error}). Mend it or fetch it again.") from error
+    if not sentences:
+        raise DataError(f"{name} has no <sentence> elements. XML must be laid out as in SemEval 2014 or 2016.")
+    for sentence in sentences:
+        text = sentence.findtext("text") or ""
+        if is_blank(text) or sentence.get("OutOfScope") == "TRUE":
+            dropped["no text" if is_blank(text) else "marked out of scope"] += 1
+            continue
+        terms = [_xml_opinion(tag, "term") for tag in sentence.iter("aspectTerm")]
+        # In 2016 a target is listed once for each of its categories.
+        targets = dict.fromkeys(_xml_opinion(tag, "target") for tag in sentence.iter("Opinion"))
+        yield checked_review(text, [*terms, *targets], dropped)
+
+
+def _xml_opinion(tag: ElementTree.Element, words: str) -> Opinion:
+    if tag.get(words) == "NULL":
+        return Opinion(tag.get("polarity"), Mention())
+    return Opinion(tag.get("polarity"), Mention(tag.get(words), tag.get("from"), tag.get("to")))
+
+
+def _read_three_lines(file: TextFile, dropped: Counter[str]) -> Iterator[AspectReview]:
+    with file.open() as stream:
+        lines = [(number, line.strip()) for number, line in enumerate(stream, start=1) if not line.isspace()]
+    by_text: dict[str, list[Opinion]] = {}
+    for at in range(0, len(lines), 3):
+        entry = [line for _, line in lines[at : at + 3]]
+        if len(entry) < 3 or _PLACEHOLDER not in entry[0] or _PLACEHOLDER in entry[2]:
+            raise DataError(
+                f"{file.name}, line {lines[at][0]}: expected a sentence with {_PLACEHOLDER}, then its term, then its "
+                "sentiment, a line each. Add the missing line or remove the entry."
+            )
+        sentence, term, sentiment = entry
+        start = sentence.index(_PLACEHOLDER)
+        opinion = Opinion(sentiment, Mention(term, start, start + len(term)))
+        by_text.setdefault(sentence.replace(_PLACEHOLDER, term), []).append(opinion)
+    return _merged(by_text, dropped, file.name)
+
+
+def _merged(by_text: dict[str, list[Opinion]], dropped: Counter[str], name: str) -> Iterator[AspectReview]:
+    if any(str(opinion.sentiment) in ("2", "2.0") for opinions in by_text.values() for opinion in opinions):
+        raise DataError(
+            f"{name} has the sentiment 2, so what 0 and 1 mean is unclear. "
+            "Write sentiments as negative, neutral and positive, or as -1, 0 and 1."
+        )
+    for text, opinions in by_text.items():
+        review = checked_review(text, opinions, dropped)
+        distinct = {(aspect.term, aspect.phrase, aspect.sentiment): aspect for aspect in review.aspects}
+        if repeats := len(review.aspects) - len(distinct):
+            dropped["repeated opinion"] += repeats
+        yield replace(review, aspects=tuple(distinct.values()))
+
+
+def _records_with_text(export: Export, dropped: Counter[str]) -> Iterator[tuple[str, Record]]:
+    column = "text" if export.saved else export.tables[export.name].guess.columns["text"]
+    for record in export.source.records():
+        if isinstance(record, Broken):
+            dropped["malformed row"] += 1
+            continue
+        cells = record.get(RESULT_COLUMN, record) if export.saved else record
+        if is_blank(text := as_text(cell_at(cells, column)) or ""):
+            dropped["no text"] += 1
+        else:
+            yield text, cells
+
+
+def _read_lists(export: Export, dropped: Counter[str]) -> Iterator[AspectReview]:
+    for text, record in _records_with_text(export, dropped):
+        aspects = record.get("aspects")
+        if aspects is None:
+            dropped["aspects not marked"] += 1
+        elif not isinstance(aspects, list) or not all(isinstance(aspect, dict) for aspect in aspects):
+            dropped["aspects is not a list of objects"] += 1
+        else:
+            opinions = [
+                Opinion(
+                    aspect.get("sentiment"),
+                    Mention.of(aspect.get("term")),
+                    Mention.of(aspect.get("phrase")),
+                    aspect.get("probabilities"),
+                )
+                for aspect in aspects
+            ]
+            yield checked_review(text, opinions, dropped)
+
+
+def _read_opinion_rows(export: Export, options: ReadOptions, dropped: Counter[str]) -> Iterator[AspectReview]:
+    table = export.tables[export.name]
+    present = {squeezed(name): name for name in table.kinds if name != table.guess.columns["text"]}
+    spellings = _COLUMNS | ({"sentiment": (squeezed(options.rating_column),)} if options.rating_column else {})
+    columns = {role: present[name] for role, names in spellings.items() for name in reversed(names) if name in present}
+    if "sentiment" not in columns or not ("term" in columns or {"start", "end"} <= columns.keys()):
+        raise DataError(
+            f"{export.name} marks no opinions: its columns are {listed(list(table.kinds))}. It needs `aspects` as "
+            "`plaudit analyze` writes it, or `sentiment` with either `term` or `start` and `end`."
+        )
+    is_arts = not export.source.kinds and list(table.kinds) == ["sentence", "term", "polarity", "id", "from", "to"]
+    by_text: dict[str, list[Opinion]] = {}
+    for text, record in _records_with_text(export, dropped):
+        cells: dict[str, Any] = {role: record.get(columns.get(role, "")) for role in _COLUMNS}
+        term = Mention(cells["term"], cells["start"], cells["end"])
+        opinion = Opinion(
+            cells["sentiment"], term, Mention(cells["phrase"], cells["phrase_start"], cells["phrase_end"])
+        )
+        if is_arts:
+            review = checked_review(text, [opinion], dropped, group=str(record.get("id")))
+            yield from [review] if review.aspects else []
+        else:
+            by_text.setdefault(text, []).extend([] if all(map(is_blank, cells.values())) else [opinion])
+    yield from _merged(by_text, dropped, export.name)

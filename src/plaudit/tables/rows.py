@@ -1,0 +1,50 @@
+"""What the table reader takes and yields."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Any
+
+from plaudit.results import Label, Result
+
+ROLES = ("text", "title", "rating", "date", "product", "review_id")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadOptions:
+    """Overrides for what the reader would guess. An empty column name says that there is no such column."""
+
+    text_column: str | None = None
+    title_column: str | None = None
+    rating_column: str | None = None
+    date_column: str | None = None
+    product_column: str | None = None
+    date_format: str | None = None
+    encoding: str | None = None
+
+    def column(self, role: str) -> str | None:
+        return getattr(self, f"{role}_column", None)
+
+
+DEFAULT_OPTIONS = ReadOptions()
+
+
+@dataclass(slots=True)
+class Row:
+    """One data row, counted from 0 within its file. A role with no column, or a blank cell, is None.
+
+    `rating` is the label as written (8, "high"); `stars` is the same on a scale of 1 to 5, where it is a number.
+    `malformed` says why the row could not be parsed. `result` is set where the file is saved output of `analyze`.
+    """
+
+    file: str
+    row: int
+    input: dict[str, Any]
+    text: str | None = None
+    title: str | None = None
+    rating: Label | None = None
+    stars: float | None = None
+    date: dt.date | None = None
+    product: str | None = None
+    review_id: str | None = None
+    malformed: str | None = None
+    result: Result | None = None

@@ -1,0 +1,50 @@
+"""Saved output of `analyze`, read back."""
+
+from collections.abc import Collection
+from typing import Any
+
+from plaudit.errors import DataError
+from plaudit.results import RESULT_FORMAT, Result
+from plaudit.tables.source import Record
+
+# Spark adds its results to a data frame as one column of this name.
+RESULT_COLUMN = "plaudit"
+_RESULT_KEYS = {"status", "skipped", "text"}
+
+
+def is_saved(record: Record) -> bool:
+    inner = record.get(RESULT_COLUMN)
+    return (inner if isinstance(inner, dict) else record).keys() >= _RESULT_KEYS
+
+
+def origin_columns(columns: Collection[str]) -> list[str]:
+    """The columns that say where a result came from, which are far quicker to read than the result."""
+    if RESULT_COLUMN in columns:
+        return [name for name in columns if name != RESULT_COLUMN]
+    return [name for name in columns if name in ("format", "file", "row", "input", "status")]
+
+
+def origin_of(record: Record, name: str, position: int, *, is_nested: bool) -> tuple[str, int, Record]:
+    """The file, row and columns of the row that was analyzed."""
+    if is_nested:
+        return name, position, {column: cell for column, cell in record.items() if column != RESULT_COLUMN}
+    version = record.get("format", RESULT_FORMAT)
+    if version != RESULT_FORMAT:
+        raise DataError(f"{name} has results in format {version!r}; this Plaudit reads {RESULT_FORMAT}. Upgrade it.")
+    file, row, cells = record.get("file"), record.get("row"), record.get("input")
+    return (
+        file if isinstance(file, str) else name,
+        row if isinstance(row, int) else position,
+        cells if isinstance(cells, dict) else {},
+    )
+
+
+def result_of(record: Record) -> Result | None:
+    """None where an edit has left the result incomplete."""
+    saved: Any = record.get(RESULT_COLUMN, record)
+    try:
+        if isinstance(rating := saved.get("rating"), dict):
+            saved = saved | {"rating": {"expected": None, "probabilities": {}} | rating}
+        return Result.from_dict(saved)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return None

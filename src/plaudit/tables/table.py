@@ -1,0 +1,82 @@
+"""One export's layout: its columns' roles, its rating scale and its way with dates."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from plaudit.tables.columns import guess_columns
+from plaudit.tables.dates import DateStyle, find_date_style
+from plaudit.tables.ratings import as_stars, find_scale, parse_rating
+from plaudit.tables.rows import ReadOptions, Row
+from plaudit.tables.source import Record, as_text, counted, is_blank
+from plaudit.tables.survey import Survey, cell_at
+
+_NAMED_FAULTS = 5
+_FAULTS = {
+    "malformed": "malformed and could not be read",
+    "rating": "with a rating that is not a number on the scale",
+    "date": "with a date that could not be read (--date-format may help)",
+}
+
+
+class Table:
+    """`records` is read only if the sample cannot settle how dates are written."""
+
+    def __init__(
+        self, name: str, survey: Survey, records: Iterable[Record], options: ReadOptions, roles: Collection[str]
+    ) -> None:
+        sample = survey.sample()
+        self.name, self.kinds = name, survey.kinds
+        self.guess = guess_columns(sample, options, roles, name)
+        columns = self.guess.columns
+        ratings = sample[columns["rating"]] if "rating" in columns else []
+        labels = [label for cell in ratings if (label := parse_rating(cell)) is not None]
+        self.scale = find_scale(ratings)
+        self.has_numeric_ratings = sum(isinstance(label, str) for label in labels) <= len(labels) / 2
+        self.dates = DateStyle()
+        if column := columns.get("date"):
+            every_cell = (cell_at(record, column) for record in records)
+            self.dates = find_date_style(sample[column], every_cell, options.date_format, f"{name}, column {column!r}")
+        self.forget_faults()
+
+    def fill(self, row: Row) -> Row:
+        """Set the row's roles from its own columns."""
+        for role, column in self.guess.columns.items():
+            cell = cell_at(row.input, column)
+            if role == "text":
+                if isinstance(cell, list | dict):
+                    row.malformed = f"{column!r} holds a list or an object, not text"
+                else:
+                    row.text = as_text(cell)
+            elif is_blank(cell):
+                continue
+            elif role == "rating":
+                row.rating = parse_rating(cell)
+                row.stars = as_stars(row.rating, self.scale)
+                if row.stars is None and self.has_numeric_ratings and row.rating not in (0, -1):
+                    self.count_fault(role, row, cell)
+            elif role == "date":
+                row.date = self.dates.parse(cell)
+                if row.date is None:
+                    self.count_fault(role, row, cell)
+            else:
+                text = as_text(cell) or ""
+                setattr(row, role, text if role == "title" else text.strip())
+        return row
+
+    def forget_faults(self) -> None:
+        self.faults: Counter[str] = Counter()
+        self._examples: dict[str, list[str]] = {}
+
+    def count_fault(self, kind: str, row: Row, cause: Any) -> None:
+        self.faults[kind] += 1
+        if self.faults[kind] <= _NAMED_FAULTS:
+            shown = cause if kind == "malformed" else repr(str(cause)[:40])
+            self._examples.setdefault(kind, []).append(f"row {row.row} ({shown})")
+
+    def notes(self) -> list[str]:
+        return [
+            f"{self.name}: {counted(count, 'row')} {_FAULTS[kind]}: {', '.join(self._examples[kind])}"
+            f"{', ...' if count > _NAMED_FAULTS else '.'}"
+            for kind, count in self.faults.items()
+        ]
