@@ -1,0 +1,161 @@
+"""Every setting of the two networks and of their training, with the presets."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from plaudit.errors import DataError
+
+
+class Settings(BaseModel):
+    """What both kinds of model share. Model folders store these, so a default that changes must not change a shape."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    vocabulary_size: int = Field(40_000, ge=10)
+    embedding_width: int = Field(128, ge=1)
+    width: int = Field(160, ge=2, multiple_of=2)
+    residual_share: float = Field(0.5, ge=0, le=1)  # δ of Eq. 14
+    dropout: float = Field(0.2, ge=0, lt=1)  # on embeddings and encoder states
+    word_dropout: float = Field(0.03, ge=0, lt=1)
+
+    epochs: float | None = Field(None, gt=0)  # None: 4 passes, or more where the data is small
+    batch_size: int = Field(32, ge=1)
+    learning_rate: float = Field(2e-3, gt=0)
+    word_rate: float = Field(0.5, ge=0)  # the word table's share of the learning rate; 0 freezes it
+    encoder_rate: float = Field(5e-5, gt=0)  # the learning rate of a pretrained encoder
+    weight_decay: float = Field(0.01, ge=0)
+    gradient_norm: float = Field(2.0, gt=0)
+    schedule: Literal["linear", "halving", "constant"] = "linear"
+    check_every: int = Field(500, ge=1)  # steps between validations and checkpoints, at most
+    patience: int = Field(6, ge=1)
+
+
+class RatingSettings(Settings):
+    """LGDSC."""
+
+    strategy: Literal["distinctive", "tf", "tf-ilf", "tf-ile", "tfidf", "tfidf-ilf", "tfidf-ile"] = "distinctive"
+    description_words: int = Field(30, ge=1)  # K
+    label_softmax: bool = True  # Eq. 23 as printed has none
+    channels: Literal["both", "label", "self"] = "both"
+    attention_width: int = Field(64, ge=1)
+    classifier_dropout: float = Field(0.1, ge=0, lt=1)
+    training_tokens: int = Field(400, ge=1)
+
+    titles: bool = True
+    title_vocabulary: int = Field(2_000, ge=6)
+    title_width: int = Field(128, ge=1)
+    title_tokens: int = Field(12, ge=1)
+    title_knows_rating: bool = True
+    beam: int = Field(3, ge=1)
+    length_bonus: float = 1.0  # added to a title's log-probability for each word
+
+    title_weight: float = Field(0.3, ge=0)  # β of Eq. 39, in its order
+    source_weight: float = Field(1.0, ge=0)
+    summary_weight: float = Field(0.1, ge=0)
+    consistency_weight: float = Field(0.05, ge=0)
+    sum_title_loss: bool = False  # Eq. 22 as printed sums over a title's words
+    teacher_share: float = Field(0.8, ge=0, le=1)  # of the target, for rows that have a teacher's probabilities
+    calibrate: bool = True
+
+
+class AspectSettings(Settings):
+    """The tagger, the linker and LAC-Pos."""
+
+    width: int = Field(256, ge=2, multiple_of=2)
+    dropout: float = Field(0.3, ge=0, lt=1)
+    word_dropout: float = Field(0.05, ge=0, lt=1)
+    head_width: int = Field(128, ge=2, multiple_of=2)
+    tagger_weight: float = Field(4.0, ge=0)
+
+    own_lstm: bool = False  # True: LAC-Pos reads word embeddings with its own BiLSTM, not the tagger's states
+    distance_embedding: bool = True
+    classifier_sees_target: bool = True
+    filters: int = Field(128, ge=1)
+    polarity_dropout: float = Field(0.2, ge=0, lt=1)
+    reach: int = Field(20, ge=1)
+    context_sentences: int = Field(0, ge=0)
+    position: Literal["normalised", "gaussian"] = "gaussian"
+    sigma: float = Field(5.0, gt=0)
+    penalty: Literal["absolute", "kl", "js"] = "absolute"
+    penalty_weight: float = Field(0.05, ge=0)  # λ; 0 is plain LAC
+
+
+RATING_PRESETS = {
+    "default": RatingSettings(),
+    "paper": RatingSettings(
+        vocabulary_size=50_000,
+        width=512,
+        dropout=0,
+        word_dropout=0,
+        epochs=50,
+        learning_rate=1e-3,
+        word_rate=1,
+        weight_decay=0,
+        schedule="halving",
+        check_every=1_000,
+        patience=4,
+        strategy="tfidf-ile",
+        description_words=70,
+        label_softmax=False,
+        attention_width=512,
+        title_vocabulary=50_000,
+        title_width=512,
+        title_tokens=75,
+        title_knows_rating=False,
+        beam=5,
+        length_bonus=0,
+        title_weight=0.8,
+        source_weight=0.2,
+        summary_weight=0.2,
+        consistency_weight=0.2,
+        sum_title_loss=True,
+        calibrate=False,
+    ),
+}
+
+ASPECT_PRESETS = {
+    "default": AspectSettings(),
+    "paper": AspectSettings(
+        vocabulary_size=60_000,
+        embedding_width=300,
+        width=128,
+        dropout=0.4,
+        word_dropout=0,
+        epochs=15,
+        batch_size=20,
+        learning_rate=1.5e-3,
+        word_rate=0,
+        weight_decay=0,
+        own_lstm=True,
+        distance_embedding=False,
+        classifier_sees_target=False,
+        filters=150,
+        polarity_dropout=0.4,
+        reach=80,
+        context_sentences=2,
+        position="normalised",
+        penalty_weight=0.3,
+    ),
+}
+
+Kind = TypeVar("Kind", bound=Settings)
+
+
+def preset_named(presets: Mapping[str, Kind], name: str) -> Kind:
+    if name not in presets:
+        raise DataError(f"There is no preset {name!r}. Choose one of: {', '.join(presets)}.")
+    return presets[name]
+
+
+def changed(settings: Kind, changes: Mapping[str, Any]) -> Kind:
+    """A checked copy of `settings` with some values replaced."""
+    try:
+        return settings.model_validate(settings.model_dump() | dict(changes))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = fault["loc"][0]
+        if fault["type"] == "extra_forbidden":
+            raise DataError(f"There is no setting {name!r}. Choose from: {', '.join(settings.model_dump())}.") from None
+        raise DataError(f"Setting {name}={fault['input']!r}: {fault['msg']}.") from None

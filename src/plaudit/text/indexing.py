@@ -1,0 +1,69 @@
+"""Words to padded arrays: the one path into the networks, for training and inference alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from plaudit.text.pieces import Pieces
+from plaudit.text.tokens import is_word
+from plaudit.text.vocabulary import UNKNOWN, Vocabulary
+
+
+class Indexed(NamedTuple):
+    ids: np.ndarray
+    pieces: tuple[np.ndarray, np.ndarray] | None
+
+
+def pad(rows: Sequence[np.ndarray], fill: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """Stack rows of unequal length. Returns (row, position) values, and a mask that is False on padding."""
+    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+    is_real = np.arange(lengths.max(initial=1)) < lengths[:, None]
+    padded = np.full(is_real.shape, fill, np.int64)
+    padded[is_real] = np.concatenate(rows)
+    return padded, is_real
+
+
+def batches_by_length(lengths: Sequence[int], most_tokens: int, most_rows: int) -> Iterator[list[int]]:
+    """Group rows of like length, so that little of a batch is padding."""
+    batch: list[int] = []
+    total = 0
+    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
+        padded = (len(batch) + 1) * lengths[row]
+        wasteful = padded - total - lengths[row] > most_tokens // 16
+        if batch and (len(batch) == most_rows or padded > most_tokens or wasteful):
+            yield batch
+            batch, total = [], 0
+        batch.append(row)
+        total += lengths[row]
+    if batch:
+        yield batch
+
+
+@dataclass(frozen=True)
+class Indexer:
+    vocabulary: Vocabulary
+    pieces: Pieces | None = None
+
+    def index(self, words: Sequence[str]) -> Indexed:
+        return Indexed(np.array(self.vocabulary.ids(words), np.int32), self.pieces and self.pieces.of_words(words))
+
+    def batch(self, texts: Sequence[Indexed]) -> dict[str, np.ndarray]:
+        ids, is_token = pad([text.ids for text in texts])
+        arrays = {"ids": ids, "is_token": is_token}
+        if self.pieces:
+            arrays |= self.pieces.batch([text.pieces for text in texts if text.pieces], ids.shape[1])
+        return arrays
+
+    def known_share(self, words: Sequence[str]) -> float:
+        """The share of letters that lie in known words; of numbers and emoji where there are no letters.
+
+        Letters count, not words, because short words such as "die" and "en" belong to many languages.
+        """
+        judged = list(filter(str.isalpha, words)) or list(filter(is_word, words))
+        if self.pieces:
+            unknown = [word for word in judged if self.pieces.settings.unknown in self.pieces.of_word(word)]
+        else:
+            unknown = [word for word, row in zip(judged, self.vocabulary.ids(judged), strict=True) if row == UNKNOWN]
+        return 1 - len("".join(unknown)) / len("".join(judged)) if judged else 0.0
