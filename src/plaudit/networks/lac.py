@@ -1,0 +1,64 @@
+"""LAC: LSTM, attention, CNN. With a position penalty in its loss it is LAC-Pos."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from plaudit.networks.masking import masked_max, masked_mean, masked_softmax
+from plaudit.networks.recurrent import Bidirectional
+from plaudit.results import SENTIMENTS
+from plaudit.text.targets import CONTEXT
+
+_FARTHEST = 20
+_ROLES = 3
+
+
+class Polarity(NamedTuple):
+    logits: Tensor  # (target, sentiment)
+    attention: Tensor  # (target, token)
+
+
+class Lac(nn.Module):
+    def __init__(
+        self,
+        *,
+        input_width: int,
+        width: int,
+        filters: int,
+        dropout: float,
+        own_lstm: bool,
+        distance_embedding: bool,
+        classifier_sees_target: bool,
+    ) -> None:
+        """Without its own LSTM, the inputs are contextual states already and `input_width` equals `width`."""
+        super().__init__()
+        self.lstm = Bidirectional(nn.LSTM, input_width, width) if own_lstm else None
+        self.key = nn.Linear(width, width // 2, bias=False)
+        self.query = nn.Linear(width, width // 2)
+        self.place = nn.Embedding(_FARTHEST + _ROLES, width // 2) if distance_embedding else None
+        self.score = nn.Linear(width // 2, 1, bias=False)
+        self.trigrams = nn.Linear(3 * input_width, filters)
+        self.dropout = nn.Dropout(dropout)
+        self.sees_target = classifier_sees_target
+        self.output = nn.Linear(filters + width * classifier_sees_target, len(SENTIMENTS))
+        if self.place is not None:
+            nn.init.normal_(self.place.weight, std=0.3)
+
+    def forward(self, inputs: Tensor, in_window: Tensor, role: Tensor, distance: Tensor) -> Polarity:
+        """inputs: (target, token, input width). The others are (target, token)."""
+        states = inputs if self.lstm is None else self.lstm(inputs, in_window)
+        target = masked_mean(states, role != CONTEXT)
+        energy = self.key(states) + self.query(target)[:, None]
+        if self.place is not None:
+            energy = energy + self.place(distance.clamp(max=_FARTHEST) + (role != CONTEXT) * (_FARTHEST + role))
+        attention = masked_softmax(self.score(torch.tanh(energy))[..., 0], in_window)
+
+        kept = inputs * (attention / attention.amax(dim=1, keepdim=True))[:, :, None]
+        # A convolution of width 3 as one matrix product, which needs no plan for each new shape.
+        edge = torch.zeros_like(kept[:, :1])
+        padded = torch.cat([edge, kept, edge], dim=1)
+        features = masked_max(self.trigrams(torch.cat([padded[:, :-2], kept, padded[:, 2:]], dim=-1)), in_window).relu()
+        if self.sees_target:
+            features = torch.cat([features, target], dim=-1)
+        return Polarity(self.output(self.dropout(features)), attention)
