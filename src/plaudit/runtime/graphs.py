@@ -1,0 +1,46 @@
+"""Runs a model folder's ONNX graphs."""
+
+import threading
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+
+class Graphs(Protocol):
+    """A network's exported methods, by name. Training supplies PyTorch ones, so that it decodes as users do."""
+
+    def run(self, name: str, **inputs: np.ndarray) -> list[np.ndarray]: ...
+
+
+class OnnxGraphs:
+    """Opens each graph on first use, so a task that is not asked for costs nothing."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder.absolute()
+        self._sessions: dict[str, tuple[Any, list[str]]] = {}
+        self._opening = threading.Lock()
+
+    def run(self, name: str, **inputs: np.ndarray) -> list[np.ndarray]:
+        with self._opening:
+            if name not in self._sessions:
+                self._sessions[name] = self._open(name)
+        session, used = self._sessions[name]
+        return session.run(None, {key: inputs[key] for key in used})
+
+    def _open(self, name: str) -> tuple[Any, list[str]]:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        # Whole batches run side by side instead: a GRU's steps are too small to share between threads.
+        options.intra_op_num_threads = 1
+        # Every batch has a new shape, and a plan kept for each would grow without end.
+        options.enable_mem_pattern = False
+        options.log_severity_level = 3
+        session = onnxruntime.InferenceSession(self._folder / f"{name}.onnx", options, ["CPUExecutionProvider"])
+        return session, [node.name for node in session.get_inputs()]
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)

@@ -1,0 +1,78 @@
+"""Ratings, highlights and titles from a rating model."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from plaudit.results import Highlight, Rating, Result
+from plaudit.runtime.folder import RatingManifest
+from plaudit.runtime.graphs import Graphs, softmax
+from plaudit.runtime.titles import TitleWriter
+from plaudit.text.indexing import Indexer
+from plaudit.text.tokens import Tokens, is_word
+
+_MOST_HIGHLIGHTS = 8
+_FEWEST_HIGHLIGHTS = 3
+_FAINTEST_SHARE = 0.15  # of the strongest word's weight
+
+
+class Rater:
+    def __init__(self, manifest: RatingManifest, indexer: Indexer, graphs: Graphs) -> None:
+        self.manifest, self.indexer, self._graphs = manifest, indexer, graphs
+        self.tasks = {"rating", "highlights", *(["title"] * manifest.settings.titles)}
+        self._names = [str(label) for label in manifest.labels]
+        has_names = any(isinstance(label, str) for label in manifest.labels)
+        self._values = None if has_names else np.array(manifest.labels, float)
+
+    @cached_property
+    def _titles(self) -> TitleWriter:
+        return TitleWriter(self._graphs, self.indexer.vocabulary, self.manifest.settings)
+
+    def fill(self, results: Sequence[Result], reviews: Sequence[Tokens], tasks: Collection[str]) -> None:
+        """Run one batch, and set the asked fields of its results."""
+        text = self.indexer.batch([self.indexer.index(review.words) for review in reviews])
+        is_token = text["is_token"]
+        (states,) = self._graphs.run("encode", **text)
+        (logits,) = self._graphs.run("rate", states=states, is_token=is_token)
+        probs = self._probabilities(logits)
+        if "rating" in tasks:
+            for result, rating in zip(results, self._ratings(probs), strict=True):
+                result.rating = rating
+        if "highlights" in tasks:
+            (without,) = self._graphs.run("rate_without_each", states=states, is_token=is_token)
+            weights = self._weights(probs, self._probabilities(without))
+            for result, review, row in zip(results, reviews, weights, strict=True):
+                result.highlights = _strongest(review, row[: len(review.words)])
+        if "title" in tasks:
+            titles = self._titles.write(reviews, text["ids"], is_token, states, logits)
+            for result, title in zip(results, titles, strict=True):
+                result.title = title
+
+    def _probabilities(self, logits: np.ndarray) -> np.ndarray:
+        return softmax(logits / self.manifest.temperature + np.array(self.manifest.label_offsets))
+
+    def _ratings(self, probs: np.ndarray) -> list[Rating]:
+        expected = [None] * len(probs) if self._values is None else (probs @ self._values).round(6).tolist()
+        return [
+            Rating(self.manifest.labels[best], mean, dict(zip(self._names, row, strict=True)))
+            for best, mean, row in zip(probs.argmax(axis=1).tolist(), expected, probs.round(6).tolist(), strict=True)
+        ]
+
+    def _weights(self, probs: np.ndarray, without: np.ndarray) -> np.ndarray:
+        """What each token adds to the expected rating or, with names, to the chosen label: (batch, token)."""
+        added = probs[:, None, :] - without
+        return added[np.arange(len(probs)), :, probs.argmax(axis=1)] if self._values is None else added @ self._values
+
+
+def _strongest(review: Tokens, weights: np.ndarray) -> list[Highlight]:
+    found: list[Highlight] = []
+    for position in np.argsort(-np.abs(weights), kind="stable").tolist():
+        weight = round(float(weights[position]), 6)
+        is_faint = len(found) >= _FEWEST_HIGHLIGHTS and abs(weight) < _FAINTEST_SHARE * abs(found[0].weight)
+        if not weight or is_faint or len(found) == _MOST_HIGHLIGHTS:
+            break
+        if is_word(review.words[position]):
+            start, end = review.spans[position]
+            found.append(Highlight(review.text[start:end], start, end, weight))
+    return found

@@ -1,0 +1,103 @@
+"""Beam search for titles, over a whole batch at once."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from plaudit.runtime.graphs import Graphs
+from plaudit.settings import RatingSettings
+from plaudit.text.indexing import pad
+from plaudit.text.titles import copy_slots
+from plaudit.text.tokens import Tokens, is_word
+from plaudit.text.vocabulary import END, PAD, SPECIALS, START, Vocabulary
+
+_NUMBER = re.compile(
+    r".*\d.*|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty"
+    r"|sixty|seventy|eighty|ninety|hundred|thousand|million|twice|first|second|third|fourth|fifth"
+)
+_LOOSE_MARKS = re.compile(r" (?=[.,!?;:%/-])|(?<=[$#/-]) ")
+
+
+class TitleWriter:
+    def __init__(self, graphs: Graphs, vocabulary: Vocabulary, settings: RatingSettings) -> None:
+        self._graphs, self._settings = graphs, settings
+        self._words = vocabulary.words[: settings.title_vocabulary]
+        # A number may be copied from the review, never made up.
+        self._writable = np.array([not _NUMBER.fullmatch(word) for word in self._words], np.float32)
+        self._writable[: len(SPECIALS)] = np.arange(len(SPECIALS)) == END
+
+    def write(
+        self, reviews: Sequence[Tokens], ids: np.ndarray, is_token: np.ndarray, states: np.ndarray, logits: np.ndarray
+    ) -> list[str]:
+        slots = [
+            copy_slots(review.words, row[: len(review.words)], len(self._words))
+            for review, row in zip(reviews, ids.tolist(), strict=True)
+        ]
+        keys, state = self._graphs.run("start_title", states=states, is_token=is_token, logits=logits)
+        memory = {"states": states, "keys": keys, "is_token": is_token, "slots": pad([*map(np.array, slots)])[0]}
+        titles = self._search(memory, ids, state)
+        return [self._spell(*title) for title in zip(titles, reviews, slots, strict=True)]
+
+    def _search(self, memory: dict[str, np.ndarray], ids: np.ndarray, state: np.ndarray) -> list[list[int]]:
+        """The best finished title of each review, as slots. No token comes twice, so no phrase does."""
+        settings, size = self._settings, len(self._words)
+        best: list[list[int]] = [[] for _ in ids]
+        best_score = np.full(len(ids), -np.inf)
+        live = np.arange(len(ids))
+        state, scores = state[:, None], np.zeros((len(ids), 1))
+        previous, written = np.full((len(ids), 1), START), np.zeros((len(ids), 1, 0), np.int64)
+        for step in range(settings.title_tokens + 1):
+            banned = written if step else np.full((len(live), 1, 1), END)
+            probs, choices, state = self._graphs.run(
+                "extend_title", **memory, previous=previous, state=state, writable=self._writable, banned=banned
+            )
+            with np.errstate(divide="ignore"):
+                totals = scores[:, :, None] + np.log(probs)
+            rows = np.arange(len(live))[:, None]
+
+            ends = np.where(choices == END, totals, -np.inf).max(axis=2)
+            if step == settings.title_tokens:
+                # At the limit, a title that never ended is better than none.
+                ends = np.where(np.isinf(best_score[live, None]), scores, ends)
+            for row in np.flatnonzero(ends.max(axis=1) > best_score[live]):
+                beam = ends[row].argmax()
+                best[live[row]], best_score[live[row]] = written[row, beam].tolist(), ends[row, beam]
+
+            totals = np.where(choices == END, -np.inf, totals + settings.length_bonus).reshape(len(live), -1)
+            kept = np.argsort(-totals, axis=1, kind="stable")[:, : settings.beam]
+            beams, chosen = kept // choices.shape[2], choices.reshape(len(live), -1)[rows, kept]
+            scores, state = totals[rows, kept], state[rows, beams]
+            written = np.concatenate([written[rows, beams], chosen[:, :, None]], axis=2)
+            previous = np.where(chosen < size, chosen, ids[live[:, None], np.maximum(chosen - size, 0)])
+
+            # A review is done once its best open beam has fallen behind a finished title.
+            going = scores[:, 0] > best_score[live]
+            if not going.any():
+                break
+            if not going.all():
+                memory = {name: array[going] for name, array in memory.items()}
+                live, scores, state, written, previous = (a[going] for a in (live, scores, state, written, previous))
+        return best
+
+    def _spell(self, title: list[int], review: Tokens, slots: list[int]) -> str:
+        words = [self._spell_word(slot, review, slots) for slot in title if slot != PAD]
+        real = [position for position, word in enumerate(words) if is_word(word)]
+        if not real:
+            return next(filter(is_word, map(review.as_written, range(len(slots)))), "")
+        words = words[real[0] - (words[real[0] - 1] == "$" and real[0] > 0) : real[-1] + 1]
+        if words[0].islower():
+            words[0] = words[0][0].upper() + words[0][1:]
+        return _LOOSE_MARKS.sub("", " ".join(words))
+
+    def _spell_word(self, slot: int, review: Tokens, slots: list[int]) -> str:
+        """A word of the review keeps its case, unless it is a common one that only opened a sentence."""
+        if slot >= len(self._words):
+            return review.as_written(slot - len(self._words))
+        word = self._words[slot]
+        if slot in slots:
+            position = slots.index(slot)
+            written = review.as_written(position)
+            if written != word.capitalize() or position not in review.sentence_starts:
+                return written
+        return word.capitalize() if word.split("'")[0] == "i" else word
