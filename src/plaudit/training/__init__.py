@@ -1,0 +1,1 @@
+"""Data sets, losses, fitting, export and model cards. Needs the `train` extra."""

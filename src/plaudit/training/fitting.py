@@ -1,0 +1,190 @@
+"""The training loop, on Lightning: optimiser, early stopping, progress and resuming."""
+
+import hashlib
+import logging
+import os
+import sys
+import time
+import warnings
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any, Protocol
+
+import lightning
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.utils.data import DataLoader
+
+from plaudit.errors import DataError
+from plaudit.settings import Settings
+from plaudit.training.checkpoints import Checkpoints
+from plaudit.training.job import Job
+from plaudit.training.schedule import Schedule
+from plaudit.training.torch_graphs import as_tensors
+
+_WARM_UP_SHARE = 0.05
+_SECONDS_BETWEEN_REPORTS = 30
+
+
+class Task(Protocol):
+    """What is particular to one kind of network."""
+
+    @property
+    def network(self) -> nn.Module: ...
+
+    @property
+    def examples(self) -> Sequence[Any]: ...
+
+    @property
+    def lengths(self) -> Sequence[int]: ...
+
+    def batch(self, rows: Sequence[int]) -> dict[str, Any]:
+        """Arrays, or dicts of arrays, for these training rows."""
+
+    def loss(self, batch: dict[str, Any]) -> Tensor: ...
+
+    def validate(self) -> tuple[float, str]:
+        """A score to maximise, and a few words about it."""
+
+
+def fit(task: Task, settings: Settings, job: Job) -> str:
+    """Train, and leave the network with the weights that validated best. Returns a line about the run."""
+    on_gpu = _uses_gpu(job.device)
+    schedule = Schedule(task.lengths, settings, job.seed)
+    workers = min((os.cpu_count() or 1) // 2, 6) if on_gpu and sys.platform == "linux" else 0
+    module = _Training(task, settings, schedule, job, workers)
+    checkpoints = Checkpoints(job.checkpoints / f"{_run_digest(task, settings, job)}.ckpt") if job.checkpoints else None
+    resume_from = checkpoints.path if checkpoints and checkpoints.path.exists() else None
+    if resume_from:
+        job.log(f"Resuming from {resume_from}.")
+    if on_gpu:
+        torch.set_float32_matmul_precision("high")
+        # cuDNN's attention plans anew for each shape, and every batch here has its own.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+    logging.getLogger("lightning.pytorch").setLevel(logging.ERROR)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="lightning")
+        trainer = lightning.Trainer(
+            accelerator="cuda" if on_gpu else "cpu",
+            devices=1,
+            max_epochs=schedule.rounds,
+            gradient_clip_val=settings.gradient_norm,
+            reload_dataloaders_every_n_epochs=1,
+            callbacks=[checkpoints] if checkpoints else [],
+            logger=False,
+            enable_checkpointing=bool(checkpoints),
+            enable_progress_bar=False,
+            enable_model_summary=False,
+        )
+        trainer.fit(module, ckpt_path=resume_from, weights_only=True)
+    task.network.load_state_dict(module.best["weights"])
+    task.network.to("cuda" if on_gpu else "cpu").eval()
+    return (
+        f"Trained for {trainer.global_step:,} steps ({trainer.global_step / schedule.steps_an_epoch:.1f} epochs) "
+        f"on a {'GPU' if on_gpu else 'CPU'} with seed {job.seed}; kept step {module.best['step']:,}."
+    )
+
+
+def _uses_gpu(device: str) -> bool:
+    if device not in ("auto", "cpu", "cuda"):
+        raise DataError(f"There is no device {device!r}. Choose auto, cpu or cuda.")
+    if device == "cuda" and not torch.cuda.is_available():
+        raise DataError("PyTorch finds no CUDA GPU here. Install a CUDA build of it, or pass --device cpu.")
+    return device != "cpu" and torch.cuda.is_available()
+
+
+def _run_digest(task: Task, settings: Settings, job: Job) -> str:
+    """A checkpoint is resumed only by the same data, settings, seed and starting weights."""
+    digest = hashlib.sha256(f"{settings!r} {job.seed}".encode())
+    for example in task.examples:
+        digest.update(ascii(example).encode())
+    for weight in task.network.state_dict().values():
+        digest.update(np.ascontiguousarray(weight.numpy()).data)
+    return digest.hexdigest()[:16]
+
+
+class _Training(lightning.LightningModule):
+    """One of Lightning's epochs is one round of the schedule."""
+
+    def __init__(self, task: Task, settings: Settings, schedule: Schedule, job: Job, workers: int) -> None:
+        super().__init__()
+        self.network = task.network
+        self._task, self._settings, self._schedule, self._job, self._workers = task, settings, schedule, job, workers
+        self.best: dict[str, Any] = {"score": None, "step": 0, "weights": {}, "rounds_since": 0, "halvings": 0}
+
+    def configure_optimizers(self) -> torch.optim.Optimizer:
+        settings = self._settings
+        groups: dict[float, list[nn.Parameter]] = {}
+        for name, parameter in self.network.named_parameters():
+            rate = settings.encoder_rate if ".transformer." in name else settings.learning_rate
+            rate *= settings.word_rate if name == "reader.words.weight" else 1
+            parameter.requires_grad_(rate > 0)
+            if rate > 0:
+                groups.setdefault(rate, []).append(parameter)
+        return torch.optim.AdamW(
+            [{"params": parameters, "lr": rate, "full_lr": rate} for rate, parameters in groups.items()],
+            weight_decay=settings.weight_decay,
+            fused=True,
+        )
+
+    def train_dataloader(self) -> DataLoader[Any]:
+        batches: Any = self._schedule.batches(self.current_epoch)
+        return DataLoader(
+            batches,
+            batch_size=None,
+            collate_fn=lambda rows: as_tensors(self._task.batch(rows)),
+            num_workers=self._workers,
+            generator=torch.Generator(),  # or the loader would draw on the seed that dropout uses
+        )
+
+    def on_train_start(self) -> None:
+        self._began = self._reported = time.monotonic()
+        self._first_step = self.global_step
+
+    def on_train_epoch_start(self) -> None:
+        torch.manual_seed(self._job.seed * 100_003 + self.current_epoch)
+        self.network.train()
+
+    def training_step(self, batch: dict[str, Any]) -> Tensor:
+        done = (self.global_step + 0.5) / self._schedule.steps
+        share = {
+            "linear": min(done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE)),
+            "halving": 0.5 ** self.best["halvings"],
+            "constant": 1.0,
+        }[self._settings.schedule]
+        for group in self.trainer.optimizers[0].param_groups:
+            group["lr"] = group["full_lr"] * share
+        if time.monotonic() - self._reported > _SECONDS_BETWEEN_REPORTS:
+            self._report("")
+        return self._task.loss(batch)
+
+    def on_train_epoch_end(self) -> None:
+        self.network.eval()
+        with torch.no_grad():
+            score, description = self._task.validate()
+        if not np.isfinite(score):
+            raise DataError("Training diverged. Try a lower rate, such as --set learning_rate=0.0005.")
+        best = self.best
+        if best["score"] is None or score >= best["score"]:
+            weights = {name: weight.detach().clone() for name, weight in self.network.state_dict().items()}
+            best |= {"score": float(score), "step": self.global_step, "weights": weights, "rounds_since": 0}
+        else:
+            best["rounds_since"] += 1
+            best["halvings"] += 1
+        self._report(f"; validation {description}{'' if best['rounds_since'] else ' (best)'}")
+        if best["rounds_since"] >= self._settings.patience:
+            self._job.log(f"Stopping early: no gain in {best['rounds_since']} validations.")
+            self.trainer.should_stop = True
+
+    def _report(self, more: str) -> None:
+        self._reported = time.monotonic()
+        pace = (self._reported - self._began) / max(self.global_step - self._first_step, 1)
+        left = timedelta(seconds=round(pace * (self._schedule.steps - self.global_step)))
+        self._job.log(f"Step {self.global_step:,} of {self._schedule.steps:,}, {left} left{more}")
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        checkpoint["best"] = self.best
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self.best = checkpoint["best"]

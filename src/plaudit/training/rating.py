@@ -1,0 +1,126 @@
+"""Fit a rating model."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from plaudit.describe import describe_words, ordered_labels
+from plaudit.errors import DataError
+from plaudit.examples import Corpus, RatedReview
+from plaudit.networks.rating import RatingNetwork
+from plaudit.results import Label
+from plaudit.runtime.folder import RatingManifest
+from plaudit.settings import RATING_PRESETS, RatingSettings, changed
+from plaudit.text.indexing import pad
+from plaudit.text.titles import title_words
+from plaudit.text.tokens import tokenize
+from plaudit.training.calibration import calibrate
+from plaudit.training.fitting import fit
+from plaudit.training.job import Fitted, Job
+from plaudit.training.rating_task import RatingTask
+from plaudit.training.splits import Split, split_corpus
+from plaudit.training.start import Start, choose_start
+
+_MOST_LABELS = 101
+_PER_LABEL_WEIGHTS = ["classifier.3.weight", "classifier.3.bias", "score.2.weight", "rating_to_title.weight"]
+
+
+@dataclass
+class Prepared:
+    """All that comes before the first step."""
+
+    task: RatingTask
+    start: Start[RatingSettings]
+    descriptions: dict[str, list[str]]
+    facts: list[str]
+
+
+def split_ratings(corpus: Corpus[RatedReview], validation: Corpus[RatedReview] | None, seed: int) -> Split[RatedReview]:
+    return split_corpus(corpus, validation, lambda review: review.label, seed)
+
+
+def prepare_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] | None = None) -> Prepared:
+    counts = Counter(review.label for review in split.training)
+    order = _checked_labels(labels, counts, split.validation)
+    titles = [title_words(review.title, words) for review, words in zip(split.training, split.words, strict=True)]
+    titled = sum(map(bool, titles))
+    automatic = sum(bool(review.title) for review in split.training) - titled
+    facts = [
+        *split.summary(),
+        "Labels: " + ", ".join(f"{label} ({counts[label]:,})" for label in order) + ".",
+        f"Titles: {titled:,} to learn from; {automatic:,} automatic or wordless ones train the rating only.",
+    ]
+    for line in facts:
+        job.log(line)
+
+    start = choose_start("rating", RATING_PRESETS, job, split.words, titles)
+    vocabulary, settings = start.indexer.vocabulary, start.settings
+    parent = start.parent.manifest if start.parent and isinstance(start.parent.manifest, RatingManifest) else None
+    fitting = {
+        "titles": settings.titles and bool(titled or (parent and parent.settings.titles)),
+        "title_vocabulary": min(settings.title_vocabulary, len(vocabulary)),
+    }
+    settings = start.settings = changed(settings, fitting)
+    if parent and labels is None and set(order) <= set(parent.labels):
+        order = parent.labels
+    if parent and order == parent.labels:
+        descriptions = parent.descriptions
+    else:
+        row_labels = [review.label for review in split.training]
+        found = describe_words(split.words, row_labels, settings.strategy, settings.description_words, vocabulary)
+        descriptions = {str(label): found[label] for label in order}
+        start.fresh += [*_PER_LABEL_WEIGHTS, "descriptions"]
+    description_ids = pad([np.array(vocabulary.ids(words), int) for words in descriptions.values()])[0]
+
+    network = RatingNetwork(settings, len(vocabulary), torch.from_numpy(description_ids), start.transformer)
+    start.load_into(network)
+    lengths = [min(len(words), settings.training_tokens) for words in split.words]
+    task = RatingTask(network, settings, start.indexer, order, split.training, lengths, split.validation)
+    job.log(origin := f"Started from {start.origin}.")
+    return Prepared(task, start, descriptions, [*facts, origin])
+
+
+def fit_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] | None = None) -> Fitted:
+    prepared = prepare_rating(split, job, labels)
+    task, start = prepared.task, prepared.start
+    facts = [fit(task, task.settings, job)]
+    temperature, offsets = 1.0, [0.0] * len(task.labels)
+    if task.settings.calibrate:
+        counts = Counter(review.label for review in split.training)
+        logits, truth, _ = task.validation_outputs()
+        temperature, offsets, summary = calibrate(logits, truth, np.array([counts[label] + 1 for label in task.labels]))
+        facts.append(summary)
+    for line in facts:
+        job.log(line)
+    manifest = RatingManifest(
+        labels=task.labels,
+        settings=task.settings,
+        descriptions=prepared.descriptions,
+        temperature=temperature,
+        label_offsets=offsets,
+        readable_share=start.readable_share([tokenize(review.text).words for review in split.validation]),
+        encoder=start.encoder,
+    )
+    return Fitted(task.network, start.indexer, manifest, prepared.facts + facts)
+
+
+def _checked_labels(
+    labels: Sequence[Label] | None, counts: Counter[Label], validation: Sequence[RatedReview]
+) -> list[Label]:
+    order = ordered_labels(counts) if labels is None else list(labels)
+    if len(set(order)) < len(order):
+        raise DataError(f"--labels names a label twice: {order}.")
+    if len(order) > _MOST_LABELS:
+        raise DataError(f"The data has {len(order):,} labels, and the limit is {_MOST_LABELS}. Check --rating-column.")
+    if len(counts) < 2:
+        raise DataError(f"Every training row has the label {next(iter(counts))!r}. Training needs two labels or more.")
+    if unseen := [label for label in [*order, *(review.label for review in validation)] if label not in counts]:
+        raise DataError(
+            f"No training row has the label {unseen[0]!r}. Add some, or remove it from --labels and --valid."
+        )
+    if unlisted := [label for label in counts if label not in order]:
+        raise DataError(f"The label {unlisted[0]!r} is not one of {order}. Correct its rows or add it to --labels.")
+    return order
