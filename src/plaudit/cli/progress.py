@@ -3,7 +3,7 @@
 import datetime as dt
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -41,7 +41,7 @@ def progress(total: int, description: str, *, done: int = 0) -> Iterator[Callabl
         yield lambda count: bar.advance(task, count)
 
 
-def track(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
+def track(items: Iterable[Item], total: int, description: str) -> Generator[Item, None, None]:
     with progress(total, description) as advance:
         count = 0
         for count, item in enumerate(items, start=1):

@@ -1,14 +1,15 @@
 """Results as Arrow tables, and so as Parquet, pandas, Polars or Spark."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pyarrow as pa
 
-from plaudit.results import RESULT_FORMAT, Label, Result
+from plaudit.results import Label, Result
 from plaudit.tables.json_text import to_json
 from plaudit.tables.rows import Row
+from plaudit.tables.saved import saved_record
 
 # Marks an input column whose values have no one Arrow type, and are stored as JSON text.
 JSON_FIELD = {b"plaudit": b"json"}
@@ -58,11 +59,8 @@ def file_schema(labels: Iterable[Label] | None, columns: Mapping[str, set[Any]])
     return pa.schema([*origin, *result_schema(labels), *inputs])
 
 
-def file_table(rows: Sequence[Row], results: Sequence[Result], schema: pa.Schema) -> pa.Table:
-    saved = [
-        {"format": RESULT_FORMAT, "file": row.file, "row": row.row, **result.to_dict(), "input": row.input}
-        for row, result in zip(rows, results, strict=True)
-    ]
+def file_table(pairs: Iterable[tuple[Row, Result]], schema: pa.Schema) -> pa.Table:
+    saved = [saved_record(row, result) for row, result in pairs]
     inputs = schema.field("input").type if "input" in schema.names else []
     if as_json := [field.name for field in inputs if field.metadata]:
         for record in saved:
@@ -86,10 +84,9 @@ def _input_field(name: str, kinds: set[Any]) -> pa.Field:
 
 def _array(records: list[dict[str, Any]], kind: pa.DataType) -> pa.Array:
     try:
-        array = pa.array(records, kind)
+        return pa.array(records, kind)
     except UnicodeEncodeError:
-        array = pa.array(_without_surrogates(records), kind)
-    return array
+        return pa.array(_without_surrogates(records), kind)
 
 
 def _without_surrogates(value: Any) -> Any:

@@ -1,39 +1,23 @@
-"""CSV, TSV, and plain text with a review a line.
+"""CSV and TSV.
 
-DuckDB finds the separator. The `csv` module reads the rows, because it can go on from the line after a bad one,
-which keeps a malformed row in its place.
+The `csv` module reads the rows, because it can go on from the line after a bad one, which keeps a malformed row
+in its place.
 """
 
 import csv
 import re
-import tempfile
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
-from plaudit.errors import DataError
 from plaudit.tables import headers
 from plaudit.tables.decoding import TextFile
-from plaudit.tables.rows import ReadOptions
 from plaudit.tables.source import Broken, Record, Source, counted, is_blank
 
 # Also how far a quote that is never closed is followed.
 MAX_CELL_CHARACTERS = 1 << 25
 _QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
-
-
-class Lines(Source):
-    def __init__(self, file: TextFile) -> None:
-        super().__init__(file.name)
-        self.file = file
-        self.kinds = {"text": str}
-        self.notes.append("no header found, so each line is read as one review.")
-
-    def records(self) -> Iterator[Record]:
-        with self.file.open() as lines:
-            yield from ({"text": line.rstrip("\r\n")} for line in lines if not line.isspace())
 
 
 class Delimited(Source):
@@ -46,9 +30,11 @@ class Delimited(Source):
         self.dialect: dict[str, Any] = {"delimiter": separator}
         with file.open() as lines:
             rows = csv.reader(islice(lines, header_line, None), **self.dialect)
-            cells = next(rows)
+            cells, header_lines = next(rows), rows.line_num
+            below = [line.rstrip("\r\n") for line in islice(lines, headers.HEAD_ROWS)]
+        self.ends_in_separator = sum(line.endswith(separator) for line in below) > len(below) / 2
         if has_header:
-            self.first_line += rows.line_num
+            self.first_line += header_lines
             if len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:]):
                 self.dialect["skipinitialspace"] = True
                 cells = next(csv.reader([separator.join(cells)], **self.dialect))
@@ -133,7 +119,9 @@ class Delimited(Source):
 
     def _fitted(self, cells: list[str], line_number: int) -> list[str] | Broken:
         width = len(self.header)
-        if all(map(is_blank, cells[width:] or self.header[len(cells) :])) and any(self.header):
+        # In a lone row, a blank cell too many more likely means that an unquoted separator has shifted the rest.
+        spare = cells[width:] if self.ends_in_separator else []
+        if any(self.header) and (spare := spare or self.header[len(cells) :]) and all(map(is_blank, spare)):
             return (cells + [""] * width)[:width]  # only a trailing separator more or fewer than the header has
         return self._broken(f"line {line_number:,} has {counted(len(cells), 'cell')} for {width} columns", cells)
 
@@ -141,55 +129,3 @@ class Delimited(Source):
         last = len(self.header) - 1
         kept = [*cells[:last], self.separator.join(cells[last:])] if len(cells) > last else cells
         return Broken(reason, dict(zip(self.kinds, kept, strict=False)))
-
-
-def open_delimited(file: TextFile, options: ReadOptions) -> Source:
-    with file.open() as stream:
-        numbered = ((number, line[:20_000]) for number, line in enumerate(stream) if not line.isspace())
-        head = dict(islice(numbered, headers.HEAD_ROWS))
-    numbers, lines = list(head), list(head.values())
-    if any("\0" in line for line in lines[:1]):
-        raise DataError(f"{file.name} is not a table or text. Save it as CSV, xlsx, JSON Lines or Parquet.")
-    suffixes = {suffix.lower() for suffix in Path(file.name).suffixes}
-    usual = "\t" if suffixes & {".tsv", ".tab"} else ","
-    is_table = bool(suffixes & {".csv", ".tsv", ".tab"})
-
-    pieces = [re.split(r"[,;\t|]", line.strip()) for line in lines]
-    index = headers.find_named_header(pieces, options)
-    if index is None and options.text_column:  # a name may itself hold a separator or a quote
-        spellings = (options.text_column, options.text_column.replace('"', '""'))
-        index = next((at for at, line in enumerate(lines) if any(name in line for name in spellings)), None)
-    if index is not None:
-        # The header alone is the cleanest evidence: reviews are full of commas and semicolons.
-        separator = _sniff_separator(lines[index : index + 1]) or usual
-        source = Delimited(file, separator, numbers[index], has_header=True)
-        roles = headers.roles_named(source.header, options)
-        if is_table or len(roles) > 1 or "text" in roles:
-            if index:
-                source.notes.append(f"the header is on line {numbers[index] + 1}; what stands above it is skipped.")
-            return source
-    if not is_table and not all("\t" in line for line in lines):
-        return Lines(file)
-    separator = (_sniff_separator(lines) if is_table else "\t") or usual
-    rows = [next(csv.reader([line.rstrip("\r\n")], delimiter=separator)) for line in lines]
-    index = headers.first_full_row(rows) if "\t" in lines[0] or len(lines[0].split()) > 1 else 0
-    source = Delimited(file, separator, numbers[index], has_header=not headers.reads_as_data(rows[index], options))
-    if index:
-        source.notes.append(f"the table starts on line {numbers[index] + 1}; what stands above it is skipped.")
-    return source
-
-
-def _sniff_separator(lines: Iterable[str]) -> str | None:
-    """None where the lines make one column."""
-    import duckdb
-
-    offline: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False, "threads": 1}
-    query = "SELECT Delimiter, len(Columns) FROM sniff_csv(?, all_varchar=true, ignore_errors=true, comment='')"
-    with tempfile.TemporaryDirectory() as folder, duckdb.connect(config=offline) as database:
-        sample = Path(folder, "sample.csv")
-        sample.write_bytes("".join(line.rstrip("\r\n") + "\n" for line in lines).encode())
-        try:
-            separator, width = database.execute(query, [str(sample)]).fetchall()[0]
-        except duckdb.Error:
-            return None
-    return separator if width > 1 else None

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -22,34 +22,34 @@ def starts_as_json(head: str) -> bool:
     return bool(_STARTS_AS_JSON.match(head))
 
 
-class JsonLines(Source):
+class _Json(Source):
     def __init__(self, file: TextFile) -> None:
         super().__init__(file.name)
         self.file = file
 
     def records(self) -> Iterator[Record | Broken]:
+        return _records_in(self._values())
+
+    def _values(self) -> Iterator[Any]:
+        raise NotImplementedError
+
+
+class JsonLines(_Json):
+    def _values(self) -> Iterator[Any]:
         with self.file.open() as lines:
             for number, line in enumerate(lines, start=1):
                 if line.isspace():
                     continue
                 try:
-                    value = _DECODER.decode(line.lstrip("\ufeff"))
+                    value = _DECODER.decode(line.lstrip("\ufeff").rstrip().removesuffix(","))
                 except (ValueError, RecursionError) as error:
                     yield Broken(f"line {number:,} is not valid JSON ({getattr(error, 'msg', 'too large a value')})")
                 else:
-                    yield from _records_in(value)
+                    yield value
 
 
-class JsonDocument(Source):
+class JsonDocument(_Json):
     """An array, read one item at a time, or objects that span lines."""
-
-    def __init__(self, file: TextFile) -> None:
-        super().__init__(file.name)
-        self.file = file
-
-    def records(self) -> Iterator[Record | Broken]:
-        for value in self._values():
-            yield from _records_in(value)
 
     def _values(self) -> Iterator[Any]:
         with self.file.open() as stream:
@@ -92,27 +92,33 @@ def open_json(file: TextFile) -> Source:
     with file.open() as stream:
         head = stream.read(BLOCK_BYTES).lstrip()
     lines = list(islice(filter(None, re.split("[\r\n]+", head)), 5))
-    has_a_value_a_line = any(line.startswith("{") and line.rstrip().endswith("}") for line in lines)
+    has_a_value_a_line = any(line.startswith("{") and line.rstrip(", ").endswith("}") for line in lines)
     is_named_so = bool(re.search(r"\.(jsonl|ndjson)(\.gz)?$", file.name, re.IGNORECASE))
-    spans_lines = head.startswith("[") or lines[0].rstrip().endswith(("{", "[", ","))
+    spans_lines = head.startswith("[") or lines[0].rstrip().endswith(("{", "["))
     return JsonLines(file) if not spans_lines and (has_a_value_a_line or is_named_so) else JsonDocument(file)
 
 
-def _records_in(value: Any) -> Iterator[Record | Broken]:
-    if isinstance(value, str):
-        yield {"text": value}
-    elif value is None:
-        yield {}
-    elif not isinstance(value, dict):
-        yield Broken("the JSON value is not an object")
-    else:
-        for item in _wrapped_rows(value) or [value]:
-            if not isinstance(item, dict):
-                yield from _records_in(item)
-            elif isinstance(item.get("attributes"), dict) and not _has_text(item):  # JSON:API, as the App Store's
-                yield {key: cell for key, cell in item.items() if key != "attributes"} | item["attributes"]
-            else:
-                yield item
+def _records_in(values: Iterable[Any]) -> Iterator[Record | Broken]:
+    """A file holds reviews or pages of reviews, never both: a review's list of replies is not a page."""
+    holds_reviews = holds_pages = False
+    for value in values:
+        rows = None
+        if isinstance(value, dict) and not holds_reviews:
+            rows = _wrapped_rows(value)
+            holds_reviews, holds_pages = _has_text(value), holds_pages or rows is not None
+            if rows is None and holds_pages and not holds_reviews and [] in value.values():
+                continue  # the last page, with nothing on it
+        yield from map(_record, rows or [value])
+
+
+def _record(value: Any) -> Record | Broken:
+    if value is None or isinstance(value, str):
+        return {"text": value}
+    if not isinstance(value, dict):
+        return value if isinstance(value, Broken) else Broken("the JSON value is not an object")
+    if isinstance(value.get("attributes"), dict) and not _has_text(value):  # JSON:API, as the App Store's
+        return {key: cell for key, cell in value.items() if key != "attributes"} | value["attributes"]
+    return value
 
 
 def _has_text(record: Record) -> bool:

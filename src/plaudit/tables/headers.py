@@ -20,7 +20,7 @@ def roles_named(cells: Sequence[Any], options: ReadOptions) -> set[str]:
 
 def find_named_header(rows: Sequence[Sequence[Any]], options: ReadOptions) -> int | None:
     """The first row that names the most roles. A title or export details may stand above it."""
-    best, best_count = None, 0
+    best, best_count = None, 0.0
     for index, cells in enumerate(rows):
         roles = roles_named(cells, options)
         # Below the top, one familiar word is as likely to be a value, or a label in "Date: ...".

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from plaudit.errors import DataError
 from plaudit.tables.decoding import TextFile, open_bytes
-from plaudit.tables.delimited import open_delimited
 from plaudit.tables.documents import open_json, starts_as_json
 from plaudit.tables.rows import ReadOptions
 from plaudit.tables.source import Source
+from plaudit.tables.text_files import open_text
 from plaudit.tables.workbooks import Workbook
 
 Paths = str | Path | Iterable[str | Path]
@@ -68,7 +68,7 @@ def open_source(path: Path, name: str, options: ReadOptions) -> Source:
     if head[:15].lower().startswith(("<!doctype html", "<html", "<?xml", "%pdf-")):
         raise DataError(f"{name} is a web page, XML or PDF, not a table. Export it as CSV, xlsx or JSON.")
     is_json = starts_as_json(head) or name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
-    source = open_json(file) if is_json else open_delimited(file, options)
+    source = open_json(file) if is_json else open_text(file, options)
     source.notes += file.notes()
     return source
 

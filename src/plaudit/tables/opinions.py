@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from plaudit.examples import AspectReview
@@ -78,9 +79,13 @@ def _probabilities(saved: Any, sentiment: str) -> dict[str, float]:
     return probabilities if probabilities[sentiment] == max(probabilities.values()) else {}
 
 
+def _offset(cell: Any) -> Any:
+    return cell if cell is None or type(cell) is int else parse_rating(cell)
+
+
 def _span(text: str, mention: Mention, earlier: list[Aspect]) -> Span | None:
     """Trust the words over the offsets. Without offsets, a term that is listed again is its next occurrence."""
-    start, end = (parse_rating(offset) if type(offset) is not int else offset for offset in mention[1:])
+    start, end = _offset(mention.start), _offset(mention.end)
     words = None if is_blank(mention.text) or mention.text == "NULL" else as_text(mention.text)
     if isinstance(start, int) and isinstance(end, int) and start != end:
         if 0 <= start < end <= len(text) and words in (None, text[start:end]):
@@ -90,6 +95,12 @@ def _span(text: str, mention: Mention, earlier: list[Aspect]) -> Span | None:
     if words is None:
         return None
     spans = _occurrences(text, words.strip())
+    if not spans:
+        # Corpora have terms whose spelling was mended in the text only.
+        there = text[start:end] if isinstance(start, int) and isinstance(end, int) and start >= 0 else ""
+        if len(there) != len(words) or SequenceMatcher(None, there, words).ratio() < 0.85:
+            raise _NotInTextError
+        return Span(there, start, end)
     if isinstance(start, int):
         return min(spans, key=lambda span: abs(span.start - start))
     used = {aspect.term for aspect in earlier if aspect.phrase is None}
@@ -97,9 +108,10 @@ def _span(text: str, mention: Mention, earlier: list[Aspect]) -> Span | None:
 
 
 def _occurrences(text: str, words: str) -> list[Span]:
-    whole = rf"(?<!\w){re.escape(words)}(?!\w)"
+    spaced = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", words)))
+    whole = rf"(?<!\w){spaced}(?!\w)"
     # Scripts without spaces have no word edges to ask for.
     for pattern in (whole, f"(?i){whole}", *([] if words.isascii() else [re.escape(words)])):
         if spans := [Span(match[0], *match.span()) for match in re.finditer(pattern, text)]:
             return spans
-    raise _NotInTextError
+    return []

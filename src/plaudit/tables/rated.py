@@ -46,7 +46,7 @@ def read_rated(
                 elif allowed and _key(label) not in allowed:
                     raise DataError(
                         f"{row.file}, row {row.row}: rating {label!r} is not one of "
-                        f"{', '.join(map(str, allowed.values()))}. Correct the row, or add it to --labels when training."
+                        f"{', '.join(map(str, allowed.values()))}. Correct the row, or train with other --labels."
                     )
                 else:
                     title = row.title or (row.result.title if row.result else None)

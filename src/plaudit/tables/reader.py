@@ -18,7 +18,9 @@ from plaudit.tables.table import Table
 class Export:
     """One input file. Saved results may hold several exports' rows, each with a layout of its own."""
 
-    def __init__(self, path: Path, source: Source, options: ReadOptions, roles: Collection[str]) -> None:
+    def __init__(
+        self, path: Path, source: Source, options: ReadOptions, roles: Collection[str], *, text_only: bool = False
+    ) -> None:
         self.path, self.source, self.name = path, source, source.name
         first = next((record for record in islice(source.records(), 100) if isinstance(record, dict)), {})
         self.saved = saved.is_saved(first or dict.fromkeys(source.kinds))
@@ -30,7 +32,8 @@ class Export:
             raise DataError(f"{self.name} has no row that can be read: {reason}. Export it again.")
         wanted = [role for role in roles if role != "text"] if self.saved else roles
         self.tables = {
-            file: Table(file, found, self._cells_of(file), options, wanted) for file, found in surveys.items()
+            file: Table(file, found, self._cells_of(file), options, wanted, text_only=text_only)
+            for file, found in surveys.items()
         }
         if self.saved and self.name not in self.tables:
             self._for_strays = Table(self.name, Survey({}), (), DEFAULT_OPTIONS, ())
@@ -129,15 +132,21 @@ class Tables:
 
 @contextmanager
 def open_tables(
-    paths: Paths, options: ReadOptions = DEFAULT_OPTIONS, roles: Collection[str] = ROLES
+    paths: Paths, options: ReadOptions = DEFAULT_OPTIONS, roles: Collection[str] = ROLES, *, text_only: bool = False
 ) -> Iterator[Tables]:
     """Open files, folders of Parquet parts, or "-" for standard input, and guess the columns for `roles`.
 
     Each file is passed over once here, so a file that cannot be used is refused before any work is done.
+    With `text_only`, the other columns are guessed but their cells are not interpreted.
     """
     names = path_names(paths)
     if not names:
         raise DataError("There is no file to read. Name one, or - for standard input.")
     with ExitStack() as cleanup:
         located = [(locate(name, cleanup), name) for name in names]
-        yield Tables([Export(path, open_source(path, name, options), options, roles) for path, name in located])
+        yield Tables(
+            [
+                Export(path, open_source(path, name, options), options, roles, text_only=text_only)
+                for path, name in located
+            ]
+        )

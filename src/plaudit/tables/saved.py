@@ -1,15 +1,23 @@
-"""Saved output of `analyze`, read back."""
+"""The records that `analyze` saves, and reading them back."""
 
 from collections.abc import Collection
 from typing import Any
 
 from plaudit.errors import DataError
 from plaudit.results import RESULT_FORMAT, Result
+from plaudit.tables.rows import Row
 from plaudit.tables.source import Record
 
 # Spark adds its results to a data frame as one column of this name.
 RESULT_COLUMN = "plaudit"
 _RESULT_KEYS = {"status", "skipped", "text"}
+
+
+def saved_record(row: Row, result: Result) -> Record:
+    """A text that came from no file has nothing but its result."""
+    if not row.file:
+        return result.to_dict()
+    return {"format": RESULT_FORMAT, "file": row.file, "row": row.row, **result.to_dict(), "input": row.input}
 
 
 def is_saved(record: Record) -> bool:

@@ -1,5 +1,6 @@
 """One export's layout: its columns' roles, its rating scale and its way with dates."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any
@@ -23,7 +24,14 @@ class Table:
     """`records` is read only if the sample cannot settle how dates are written."""
 
     def __init__(
-        self, name: str, survey: Survey, records: Iterable[Record], options: ReadOptions, roles: Collection[str]
+        self,
+        name: str,
+        survey: Survey,
+        records: Iterable[Record],
+        options: ReadOptions,
+        roles: Collection[str],
+        *,
+        text_only: bool = False,
     ) -> None:
         sample = survey.sample()
         self.name, self.kinds = name, survey.kinds
@@ -33,15 +41,16 @@ class Table:
         labels = [label for cell in ratings if (label := parse_rating(cell)) is not None]
         self.scale = find_scale(ratings)
         self.has_numeric_ratings = sum(isinstance(label, str) for label in labels) <= len(labels) / 2
+        self._filled = {role: column for role, column in columns.items() if role == "text" or not text_only}
         self.dates = DateStyle()
-        if column := columns.get("date"):
+        if column := self._filled.get("date"):
             every_cell = (cell_at(record, column) for record in records)
             self.dates = find_date_style(sample[column], every_cell, options.date_format, f"{name}, column {column!r}")
         self.forget_faults()
 
     def fill(self, row: Row) -> Row:
         """Set the row's roles from its own columns."""
-        for role, column in self.guess.columns.items():
+        for role, column in self._filled.items():
             cell = cell_at(row.input, column)
             if role == "text":
                 if isinstance(cell, list | dict):
@@ -61,7 +70,7 @@ class Table:
                     self.count_fault(role, row, cell)
             else:
                 text = as_text(cell) or ""
-                setattr(row, role, text if role == "title" else text.strip())
+                setattr(row, role, text if role == "title" else " ".join(unicodedata.normalize("NFC", text).split()))
         return row
 
     def forget_faults(self) -> None:

@@ -1,0 +1,107 @@
+"""Tell a delimited table from plain text with a review a line, and find where the table starts."""
+
+import csv
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from plaudit.errors import DataError
+from plaudit.tables import headers
+from plaudit.tables.decoding import TextFile
+from plaudit.tables.delimited import Delimited
+from plaudit.tables.names import name_fit
+from plaudit.tables.rows import ReadOptions
+from plaudit.tables.source import Record, Source
+
+_SEPARATOR_BY_ENDING = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
+
+
+class Lines(Source):
+    def __init__(self, file: TextFile) -> None:
+        super().__init__(file.name)
+        self.file = file
+        self.kinds = {"text": str}
+        self.notes.append("no header found, so each line is read as one review.")
+
+    def records(self) -> Iterator[Record]:
+        with self.file.open() as lines:
+            yield from ({"text": line.rstrip("\r\n")} for line in lines if not line.isspace())
+
+
+def open_text(file: TextFile, options: ReadOptions) -> Source:
+    with file.open() as stream:
+        numbered = ((number, line[:4000]) for number, line in enumerate(stream) if not line.isspace())
+        head = dict(islice(numbered, headers.HEAD_ROWS))
+    numbers, lines = list(head), list(head.values())
+    if "\0" in lines[0].rstrip("\0\r\n"):
+        raise DataError(f"{file.name} is not a table or text. Save it as CSV, xlsx, JSON Lines or Parquet.")
+    by_ending = _SEPARATOR_BY_ENDING.get(Path(file.name.lower().removesuffix(".gz")).suffix)
+    start = _named_start(lines, options, by_ending) or _unnamed_start(lines, options, by_ending)
+    if start is None:
+        return Lines(file)
+    index, separator, has_header = start
+    source = Delimited(file, separator, numbers[index], has_header=has_header)
+    if index:
+        source.notes.append(f"the table starts on line {numbers[index] + 1}; what stands above it is skipped.")
+    return source
+
+
+def _named_start(lines: list[str], options: ReadOptions, by_ending: str | None) -> tuple[int, str, bool] | None:
+    index = headers.find_named_header([re.split(r"[,;\t|]", line.strip()) for line in lines], options)
+    if index is None and options.text_column:  # a name may itself hold a separator or a quote
+        spellings = (options.text_column, options.text_column.replace('"', '""'))
+        index = next((at for at, line in enumerate(lines) if any(name in line for name in spellings)), None)
+    if index is None:
+        return None
+    # The header alone is the cleanest evidence: reviews are full of commas and semicolons.
+    separator = _sniff_separator(lines[index : index + 1]) or by_ending or ","
+    header, *rows = _rows(lines[index:], separator)
+    roles = headers.roles_named(header, options)
+    # One familiar word between commas may be part of a review.
+    is_alone_on_top = len(header) == 1 and index == 0 and "text" in roles
+    is_header = len(roles) > 1 or is_alone_on_top or (roles and ((by_ending and index == 0) or _fit(header, rows)))
+    return (index, separator, True) if is_header else None
+
+
+def _unnamed_start(lines: list[str], options: ReadOptions, by_ending: str | None) -> tuple[int, str, bool] | None:
+    if separator := _sniff_separator(lines[:1]):
+        first, *rows = _rows(lines, separator)
+        has_header = not headers.reads_as_data(first, options)
+        is_telling = has_header and (len(first) > 2 or any(name_fit(name, "text") for name in first))
+        if _fit(first, rows) and (by_ending or separator == "\t" or is_telling):
+            return 0, separator, has_header
+    if by_ending is None:
+        return None
+    separator = _sniff_separator(lines) or by_ending
+    rows = _rows(lines, separator)
+    index = headers.first_full_row(rows)
+    if not _fit(rows[index], rows[index + 1 :]):
+        index = 0
+    return index, separator, not headers.reads_as_data(rows[index], options)
+
+
+def _rows(lines: list[str], separator: str) -> list[list[str]]:
+    return list(csv.reader((line.rstrip("\r\n") + "\n" for line in lines), delimiter=separator))
+
+
+def _fit(header: list[str], rows: list[list[str]]) -> bool:
+    return sum(len(cells) == len(header) for cells in rows) >= max(1, 0.7 * len(rows))
+
+
+def _sniff_separator(lines: Iterable[str]) -> str | None:
+    """None where the lines make one column."""
+    import duckdb
+
+    offline: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False, "threads": 1}
+    query = "SELECT Delimiter, len(Columns) FROM sniff_csv(?, all_varchar=true, ignore_errors=true, comment='')"
+    with tempfile.TemporaryDirectory() as folder, duckdb.connect(config=offline) as database:
+        sample = Path(folder, "sample.csv")
+        sample.write_bytes("".join(line.rstrip("\r\n") + "\n" for line in lines).encode())
+        try:
+            separator, width = database.execute(query, [str(sample)]).fetchall()[0]
+        except duckdb.Error:
+            return None
+    return separator if width > 1 else None
