@@ -1,0 +1,92 @@
+"""`plaudit report`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from plaudit.cli import options as opt
+from plaudit.cli.console import inert, note
+from plaudit.cli.progress import progress
+from plaudit.errors import DataError
+
+
+def command(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Exports, saved output of analyze, or - for standard input.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="The page. report.html, unless another output is named."),
+    ] = None,
+    json: Annotated[Path | None, typer.Option("--json", metavar="FILE", help="Write the findings as JSON.")] = None,
+    xlsx: Annotated[Path | None, typer.Option("--xlsx", metavar="FILE", help="Write the findings for Excel.")] = None,
+    topics: Annotated[Path | None, typer.Option("--topics", metavar="FILE", help="Follow this topics file.")] = None,
+    write_topics: Annotated[
+        Path | None, typer.Option("--write-topics", metavar="FILE", help="Write the topics, to edit for --topics.")
+    ] = None,
+    model: opt.Models = None,
+    threads: opt.Threads = None,
+    text_column: opt.TextColumn = None,
+    title_column: opt.TitleColumn = None,
+    rating_column: opt.RatingColumn = None,
+    date_column: opt.DateColumn = None,
+    product_column: opt.ProductColumn = None,
+    date_format: opt.DateFormat = None,
+    encoding: opt.Encoding = None,
+) -> None:
+    """Say what to fix first, and whether it is getting worse, on one page."""
+    from plaudit.report import make_report
+    from plaudit.tables.rows import ReadOptions
+
+    if output and output.suffix.lower() in (".json", ".xlsx", ".csv", ".pdf"):
+        raise DataError(f"-o writes a web page, so {output} would not open. Name it .html; see also --json and --xlsx.")
+    if not (output or json or xlsx or write_topics):
+        output = Path("report.html")
+    options = ReadOptions(
+        text_column=text_column,
+        title_column=title_column,
+        rating_column=rating_column,
+        date_column=date_column,
+        product_column=product_column,
+        date_format=date_format,
+        encoding=encoding,
+    )
+    with _stages() as show_progress:
+        findings = make_report(
+            files,
+            html=output,
+            json=json,
+            xlsx=xlsx,
+            topics=topics,
+            write_topics=write_topics,
+            options=options,
+            models=model or (),
+            threads=threads,
+            progress=show_progress,
+            on_open=opt.print_guess,
+        )
+    for line in findings.notes:
+        note(line)
+    for sentence in findings.summary:
+        print(inert(sentence))
+    note(f"Wrote {', '.join(str(path) for path in (output, json, xlsx, write_topics) if path)}")
+
+
+@contextmanager
+def _stages() -> Iterator[Callable[[str, int, int], None]]:
+    """Yield a progress callback that shows one bar for each stage in turn."""
+    current, counted, advance = "", 0, None
+    with ExitStack() as bar:
+
+        def show(stage: str, done: int, total: int) -> None:
+            nonlocal current, counted, advance
+            if advance is None or stage != current:
+                bar.close()
+                current, counted, advance = stage, 0, bar.enter_context(progress(total, stage))
+            advance(done - counted)
+            counted = done
+
+        yield show

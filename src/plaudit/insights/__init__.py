@@ -1,0 +1,1 @@
+"""Topics, their ranking and their trends: the numbers behind a report."""
