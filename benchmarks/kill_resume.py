@@ -54,9 +54,7 @@ def main() -> None:
         rows = pq.read_table(killed, columns=["row"])["row"].to_pylist()
         lost, doubled = len(set(range(arguments.rows)) - set(rows)), len(rows) - len(set(rows))
         differing = sum(not pq.read_table(part).equals(pq.read_table(killed / part.name)) for part in expected)
-    print(
-        f"After {arguments.kills} kills: {lost} rows lost, {doubled} doubled, {differing} of {len(expected)} parts differ"
-    )
+    print(f"Resumed: {lost} rows lost, {doubled} doubled, {differing} of {len(expected)} parts differ")
     sys.exit(bool(lost or doubled or differing))
 
 

@@ -150,6 +150,7 @@ def test_a_huge_cell_is_one_row(read):
         ["Lovely, but frail.", "Great app, text, calls all work", '"Best" ever'],
         ["Good, cheap", "Bad, pricey", "Fine, slow"],
         ["[bold] claim", "Comment", "Meh"],
+        ["Title", "Great thing", "Bad thing"],
     ],
 )
 def test_plain_text_has_a_review_a_line(read, lines):
@@ -159,6 +160,16 @@ def test_plain_text_has_a_review_a_line(read, lines):
 def test_one_column_keeps_its_commas_and_its_empty_cells(read):
     rows, _, _ = read("a.csv", 'review\nGood, but bad\n""\n\n"Two\nlines"\n')
     assert [row.text for row in rows] == ["Good, but bad", "", "Two\nlines"]
+
+
+def test_one_column_with_no_header_loses_no_words(read):
+    lines = ["Loved it, really.", "Hated it", "So so, I guess, yes"]
+    assert [row.text for row in read("a.csv", "\n".join(lines))[0]] == lines
+
+
+def test_a_title_may_stand_above_an_unfamiliar_header(read):
+    rows, _, _ = read("a.csv", "My export\n\nWho;Said\nA;It is very good\nB;It is quite bad\n")
+    assert [row.text for row in rows] == ["It is very good", "It is quite bad"]
 
 
 def test_a_table_with_no_header_loses_no_row(read):

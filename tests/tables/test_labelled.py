@@ -110,7 +110,7 @@ def test_arts_entries_stay_apart_and_their_offsets_are_repaired(save):
             ("7_adv2", "delivary", 4, 12),
         ]
     }
-    reviews = read_aspects([save("a.json", json.dumps(entries, indent=4))]).examples
+    reviews = read_aspects([save("a.json", json.dumps(entries, indent=4, sort_keys=True))]).examples
     assert [(review.group, review.marks_terms, opinions(review)) for review in reviews] == [
         ("7", False, [((4, 12), "negative")])
     ] * 3

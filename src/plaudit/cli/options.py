@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from plaudit.cli.console import note
+from plaudit.tables.rows import ReadOptions
 
 if TYPE_CHECKING:
     from plaudit.tables.reader import Tables
@@ -39,6 +42,11 @@ Models = Annotated[
     typer.Option("--model", metavar="DIR", help="A model folder, to replace the bundled one of its kind. Repeatable."),
 ]
 Threads = Annotated[int | None, typer.Option("--threads", min=1, help="How many cores to use. All by default.")]
+
+
+def read_options(arguments: Mapping[str, Any]) -> ReadOptions:
+    """Pick the reader's flags out of a command's `locals()`."""
+    return ReadOptions(**{field.name: arguments.get(field.name) for field in fields(ReadOptions)})
 
 
 def print_guess(tables: Tables) -> None:

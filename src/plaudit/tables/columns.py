@@ -102,7 +102,7 @@ def _share(texts: list[str], pattern: str) -> float:
 
 def _rank_by_length(sample: Sample, file: str) -> list[str]:
     """With no telling header, the text is the one column of prose."""
-    if len(sample) == 1 and not any(isinstance(cell, list | dict) for cells in sample.values() for cell in cells):
+    if len(sample) == 1 and all(isinstance(cell, str | None) for cells in sample.values() for cell in cells):
         return list(sample)
     words = {
         name: sum(len(re.findall(r"[\u3040-\u9fff]|[^\W\d]\S*", cell)) for cell in cells if isinstance(cell, str))

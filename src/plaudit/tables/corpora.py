@@ -30,6 +30,7 @@ _COLUMNS = {
     "phrase_end": ("phraseend",),
     "sentiment": ("sentiment", "polarity", "label"),
 }
+_ARTS_KEYS = {"sentence", "term", "polarity", "id", "from", "to"}
 _PLACEHOLDER = "$T$"
 
 
@@ -172,7 +173,7 @@ def _read_opinion_rows(export: Export, options: ReadOptions, dropped: Counter[st
             f"{export.name} marks no opinions: its columns are {listed(list(table.kinds))}. It needs `aspects` as "
             "`plaudit analyze` writes it, or `sentiment` with either `term` or `start` and `end`."
         )
-    is_arts = not export.source.kinds and list(table.kinds) == ["sentence", "term", "polarity", "id", "from", "to"]
+    is_arts = table.kinds.keys() >= _ARTS_KEYS and not export.source.kinds and ".jsonl" not in export.name
     by_text: dict[str, list[Opinion]] = {}
     for text, record in _records_with_text(export, dropped):
         cells: dict[str, Any] = {role: record.get(columns.get(role, "")) for role in _COLUMNS}

@@ -25,7 +25,6 @@ class Delimited(Source):
 
     def __init__(self, file: TextFile, separator: str, header_line: int, *, has_header: bool) -> None:
         super().__init__(file.name)
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
         self.file, self.separator, self.first_line = file, separator, header_line
         self.dialect: dict[str, Any] = {"delimiter": separator}
         with file.open() as lines:

@@ -122,8 +122,10 @@ def _record(value: Any) -> Record | Broken:
 
 
 def _has_text(record: Record) -> bool:
-    return isinstance(record.get("text"), str) or any(
-        (cell is None or isinstance(cell, str)) and name_fit(key, "text") > 0.75 for key, cell in record.items()
+    return (
+        isinstance(record.get("text"), str)
+        or "aspects" in record
+        or any((cell is None or isinstance(cell, str)) and name_fit(key, "text") > 0.75 for key, cell in record.items())
     )
 
 
@@ -144,7 +146,8 @@ def _wrapped_rows(value: Record) -> list[Any] | None:
         if isinstance(inner, dict) and (deeper := _wrapped_rows(inner)):
             return deeper
     by_id = list(value.values())
-    return by_id if len(by_id) > 1 and all(isinstance(item, dict) and _has_text(item) for item in by_id) else None
+    is_by_id = len(by_id) > 1 and all(isinstance(item, dict) for item in by_id)
+    return by_id if is_by_id and 2 * sum(map(_has_text, by_id)) > len(by_id) else None
 
 
 def _is_review(item: Any) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from plaudit.examples import AspectReview
 from plaudit.results import SENTIMENTS, Aspect, Span
+from plaudit.tables.names import squeezed
 from plaudit.tables.ratings import parse_rating
 from plaudit.tables.source import as_text, is_blank
 
@@ -53,7 +54,7 @@ def checked_review(
     is_whole = True
     for opinion in opinions:
         label = parse_rating(opinion.sentiment)
-        label = label.lower() if isinstance(label, str) else label
+        label = squeezed(label) if isinstance(label, str) else label
         try:
             term, phrase = _span(text, opinion.term, aspects), _span(text, opinion.phrase, [])
         except _NotInTextError:

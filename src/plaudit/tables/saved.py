@@ -6,7 +6,7 @@ from typing import Any
 from plaudit.errors import DataError
 from plaudit.results import RESULT_FORMAT, Result
 from plaudit.tables.rows import Row
-from plaudit.tables.source import Record
+from plaudit.tables.source import Record, as_text
 
 # Spark adds its results to a data frame as one column of this name.
 RESULT_COLUMN = "plaudit"
@@ -22,7 +22,8 @@ def saved_record(row: Row, result: Result) -> Record:
 
 def is_saved(record: Record) -> bool:
     inner = record.get(RESULT_COLUMN)
-    return (inner if isinstance(inner, dict) else record).keys() >= _RESULT_KEYS
+    result = inner if isinstance(inner, dict) else record
+    return result.keys() >= _RESULT_KEYS and isinstance(result["skipped"], dict | list | None)
 
 
 def origin_columns(columns: Collection[str]) -> list[str]:
@@ -37,7 +38,7 @@ def origin_of(record: Record, name: str, position: int, *, is_nested: bool) -> t
     if is_nested:
         return name, position, {column: cell for column, cell in record.items() if column != RESULT_COLUMN}
     version = record.get("format", RESULT_FORMAT)
-    if version != RESULT_FORMAT:
+    if as_text(version) != str(RESULT_FORMAT):
         raise DataError(f"{name} has results in format {version!r}; this Plaudit reads {RESULT_FORMAT}. Upgrade it.")
     file, row, cells = record.get("file"), record.get("row"), record.get("input")
     return (

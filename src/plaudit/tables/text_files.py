@@ -3,7 +3,7 @@
 import csv
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,13 @@ from typing import Any
 from plaudit.errors import DataError
 from plaudit.tables import headers
 from plaudit.tables.decoding import TextFile
-from plaudit.tables.delimited import Delimited
+from plaudit.tables.delimited import MAX_CELL_CHARACTERS, Delimited
 from plaudit.tables.names import name_fit
 from plaudit.tables.rows import ReadOptions
 from plaudit.tables.source import Record, Source
 
 _SEPARATOR_BY_ENDING = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
+_MOST_TITLE_LINES = 4
 
 
 class Lines(Source):
@@ -32,8 +33,9 @@ class Lines(Source):
 
 
 def open_text(file: TextFile, options: ReadOptions) -> Source:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     with file.open() as stream:
-        numbered = ((number, line[:4000]) for number, line in enumerate(stream) if not line.isspace())
+        numbered = ((number, line[:100_000]) for number, line in enumerate(stream) if not line.isspace())
         head = dict(islice(numbered, headers.HEAD_ROWS))
     numbers, lines = list(head), list(head.values())
     if "\0" in lines[0].rstrip("\0\r\n"):
@@ -57,30 +59,35 @@ def _named_start(lines: list[str], options: ReadOptions, by_ending: str | None) 
     if index is None:
         return None
     # The header alone is the cleanest evidence: reviews are full of commas and semicolons.
-    separator = _sniff_separator(lines[index : index + 1]) or by_ending or ","
+    separator = _sniff_separator(lines[index]) or by_ending or ","
     header, *rows = _rows(lines[index:], separator)
     roles = headers.roles_named(header, options)
     # One familiar word between commas may be part of a review.
-    is_alone_on_top = len(header) == 1 and index == 0 and "text" in roles
-    is_header = len(roles) > 1 or is_alone_on_top or (roles and ((by_ending and index == 0) or _fit(header, rows)))
+    if len(roles) > 1 or (by_ending and index == 0):
+        is_header = True
+    elif len(header) == 1:
+        is_header = "text" in roles and (index == 0 or bool(by_ending))
+    else:
+        is_header = bool(roles) and _fit(header, rows)
     return (index, separator, True) if is_header else None
 
 
 def _unnamed_start(lines: list[str], options: ReadOptions, by_ending: str | None) -> tuple[int, str, bool] | None:
-    if separator := _sniff_separator(lines[:1]):
-        first, *rows = _rows(lines, separator)
-        has_header = not headers.reads_as_data(first, options)
-        is_telling = has_header and (len(first) > 2 or any(name_fit(name, "text") for name in first))
-        if _fit(first, rows) and (by_ending or separator == "\t" or is_telling):
-            return 0, separator, has_header
-    if by_ending is None:
-        return None
-    separator = _sniff_separator(lines) or by_ending
-    rows = _rows(lines, separator)
-    index = headers.first_full_row(rows)
-    if not _fit(rows[index], rows[index + 1 :]):
-        index = 0
-    return index, separator, not headers.reads_as_data(rows[index], options)
+    for index, line in enumerate(lines[: _MOST_TITLE_LINES + 1 if by_ending else 1]):
+        if separator := _sniff_separator(line):
+            first, *rows = _rows(lines[index:], separator)
+            has_header = not headers.reads_as_data(first, options)
+            is_telling = has_header and (len(first) > 2 or any(name_fit(name, "text") for name in first))
+            if index == 0:
+                is_table = (by_ending and has_header) or (
+                    _fit(first, rows) and (by_ending or separator == "\t" or is_telling)
+                )
+            else:
+                is_table = _fit(first, rows) and has_header and (is_telling or separator != ",")
+            if is_table:
+                return index, separator, has_header
+    # One column, in which a comma is only a comma.
+    return (0, "\t", not headers.reads_as_data([lines[0].strip().strip('"')], options)) if by_ending else None
 
 
 def _rows(lines: list[str], separator: str) -> list[list[str]]:
@@ -91,15 +98,15 @@ def _fit(header: list[str], rows: list[list[str]]) -> bool:
     return sum(len(cells) == len(header) for cells in rows) >= max(1, 0.7 * len(rows))
 
 
-def _sniff_separator(lines: Iterable[str]) -> str | None:
-    """None where the lines make one column."""
+def _sniff_separator(line: str) -> str | None:
+    """None where the line is one cell."""
     import duckdb
 
     offline: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False, "threads": 1}
     query = "SELECT Delimiter, len(Columns) FROM sniff_csv(?, all_varchar=true, ignore_errors=true, comment='')"
     with tempfile.TemporaryDirectory() as folder, duckdb.connect(config=offline) as database:
         sample = Path(folder, "sample.csv")
-        sample.write_bytes("".join(line.rstrip("\r\n") + "\n" for line in lines).encode())
+        sample.write_bytes(line.rstrip("\r\n").encode() + b"\n")
         try:
             separator, width = database.execute(query, [str(sample)]).fetchall()[0]
         except duckdb.Error:

@@ -22,7 +22,7 @@ from plaudit.jobs.stream import analyze_rows
 from plaudit.results import Result
 from plaudit.runtime.arguments import checked_tasks
 from plaudit.tables import writers
-from plaudit.tables.rows import ReadOptions, Row
+from plaudit.tables.rows import Row
 from plaudit.tables.source import counted
 
 if TYPE_CHECKING:
@@ -62,6 +62,7 @@ def command(
 
     A terminal gets a readable view, and a pipe gets JSON Lines.
     """
+    options = opt.read_options(locals())
     asked = checked_tasks(None if tasks is None else tasks.lower().replace(",", " ").split())
     names = _input_names(files, text)
     is_job = output is not None and (output.endswith(("/", "\\")) or Path(output).is_dir())
@@ -74,15 +75,6 @@ def command(
 
     from plaudit.tables.reader import open_tables
 
-    options = ReadOptions(
-        text_column=text_column,
-        title_column=title_column,
-        rating_column=rating_column,
-        date_column=date_column,
-        product_column=product_column,
-        date_format=date_format,
-        encoding=encoding,
-    )
     analyzer = load(threads=threads)
     with open_tables(names, options, text_only=True) as tables:
         opt.print_guess(tables)
