@@ -106,7 +106,7 @@ class Usage:
 def choose_topics(usage: Usage, products: Iterable[str], given: TopicSet | None = None) -> TopicSet:
     """Return the topics of `given`, unchanged and first, followed by those found in the export."""
     given = given or TopicSet()
-    fewest = max(3, usage.reviews // 1000)
+    fewest = max(2 if usage.reviews < 200 else 3, usage.reviews // 1000)
     ignore = list(dict.fromkeys([*given.ignore, *_product_words(usage, products, fewest)]))
     topics = list(given.topics)
     if given.discover:

@@ -51,6 +51,8 @@ def read_topics(path: Path) -> TopicSet:
         ) from error
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror}. --write-topics makes a topics file.") from error
+    if not document:
+        raise DataError(f"{path} is empty. --write-topics makes a topics file to edit.")
     if isinstance(document.get("format"), int) and document["format"] > TOPICS_FORMAT:
         raise DataError(f"{path} has format {document['format']}; this Plaudit reads {TOPICS_FORMAT}. Upgrade Plaudit.")
     try:

@@ -1,12 +1,10 @@
 """From an export's rows to its distinct, analyzed reviews."""
 
 from array import array
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from hashlib import blake2b
-from itertools import islice
 from math import nan
 from typing import Any, NamedTuple, Protocol
 
@@ -133,7 +131,7 @@ def collect(
         usage=usage,
         total=len(original),
         duplicates=int((status == 0).sum()) - len(kept),
-        skipped=dict(Counter({reason: len(indices) for reason, indices in left_out.items()}).most_common()),
+        skipped={reason: len(indices) for reason, indices in sorted(left_out.items(), key=lambda item: -len(item[1]))},
         left_out={
             reason: [{"file": files[table.file[index]], "row": table.row[index]} for index in indices[:NAMED_ROWS]]
             for reason, indices in left_out.items()
@@ -148,13 +146,12 @@ def collect(
 def _analyze(
     spool: Spool, indices: Indices, load_analyzer: Callable[[], Analyzes], progress: Progress
 ) -> Iterator[tuple[int, str, _Reading]]:
-    records = ((int(index), *spool[index]) for index in indices)
     for done in range(0, len(indices), CHUNK):
         progress("Analyzing", done, len(indices))
-        chunk = list(islice(records, CHUNK))
-        texts = [text for _, text, saved in chunk if saved is None]
+        chunk = {index: spool[index] for index in indices[done : done + CHUNK].tolist()}
+        texts = [text for text, saved in chunk.values() if saved is None]
         results = iter(load_analyzer().analyze(texts, tasks=["rating", "aspects"]) if texts else ())
-        for index, text, saved in chunk:
+        for index, (text, saved) in chunk.items():
             yield index, text, _Reading(*saved) if saved else _reading(next(results))
     progress("Analyzing", len(indices), len(indices))
 

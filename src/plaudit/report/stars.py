@@ -17,7 +17,7 @@ from plaudit.report.views import whole_stars
 _SAMPLE_PER_STAR = 1500
 _FEWEST_PER_STAR = 10
 _LONGEST_SAMPLE = 1000
-_WORDS = 12
+_WORDS = 10
 _QUOTES_PER_WORD = 3
 _MOST_DISAGREEMENTS = 200
 
@@ -53,7 +53,7 @@ def _uses(word: str, sample: dict[int, str]) -> Iterator[tuple[int, Parts]]:
     pattern = regex.compile(rf"\b{regex.escape(word)}\b", regex.IGNORECASE)
     for review, text in sample.items():
         if found := pattern.search(text):
-            yield review, around(text, [(*found.span(), "term")])
+            yield review, around(text, [(found.start(), found.end(), "term")])
 
 
 def disagreeing_reviews(collected: Collected) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """`plaudit report`."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -39,21 +40,12 @@ def command(
 ) -> None:
     """Say what to fix first, and whether it is getting worse, on one page."""
     from plaudit.report import make_report
-    from plaudit.tables.rows import ReadOptions
 
     if output and output.suffix.lower() in (".json", ".xlsx", ".csv", ".pdf"):
         raise DataError(f"-o writes a web page, so {output} would not open. Name it .html; see also --json and --xlsx.")
     if not (output or json or xlsx or write_topics):
         output = Path("report.html")
-    options = ReadOptions(
-        text_column=text_column,
-        title_column=title_column,
-        rating_column=rating_column,
-        date_column=date_column,
-        product_column=product_column,
-        date_format=date_format,
-        encoding=encoding,
-    )
+    options = opt.read_options(locals())
     with _stages() as show_progress:
         findings = make_report(
             files,
@@ -70,8 +62,8 @@ def command(
         )
     for line in findings.notes:
         note(line)
-    for sentence in findings.summary:
-        print(inert(sentence))
+    summary, charset = inert("\n".join(findings.summary)), sys.stdout.encoding or "utf-8"
+    print(summary.encode(charset, "replace").decode(charset))
     note(f"Wrote {', '.join(str(path) for path in (output, json, xlsx, write_topics) if path)}")
 
 

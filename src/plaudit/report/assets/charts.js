@@ -7,12 +7,12 @@ function shareBar(label, share, [low, high], longest) {
     html("span", {}, label),
     svg(
       "svg",
-      { role: "img", "aria-label": `95% interval ${percent(low)} to ${percent(high)}` },
-      svg("title", {}, `95% interval: ${percent(low)} to ${percent(high)}`),
+      { "aria-hidden": "true" },
       svg("rect", { width: x(share), height: "100%", rx: 2 }),
       whisker(low, high, "50%", "50%"),
       [low, high].map((end) => whisker(end, end, "28%", "72%")),
     ),
+    small(`${percent(low)} to ${percent(high)}`),
   );
 }
 

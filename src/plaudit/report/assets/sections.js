@@ -3,7 +3,9 @@
 const alertsOf = (view) => data.alerts.filter((alert) => view.product == null || alert.product === view.product);
 const ownAlert = (view, topic) =>
   data.alerts.find((alert) => alert.product === view.product && alert.topic === topic.name);
-const complained = (view) => view.topics.slice(0, view.ranked).filter((topic) => topic.complaints);
+// Below the top ten, a topic needs a few complaints to be worth a line.
+const complained = (view) =>
+  view.topics.slice(0, view.ranked ?? 50).filter((topic, place) => topic.complaints >= (place < 10 ? 1 : 3));
 const inQuotes = (phrases) => phrases?.length > 0 && small(phrases.slice(0, 3).map((text) => `“${text}”`).join(", "));
 const numberCell = (...children) => html("td", { class: "number" }, children);
 
@@ -46,7 +48,7 @@ function fixSection(view) {
       html("td", { class: "rank" }, `${index + 1}`),
       html("th", { scope: "row" }, behind(topicName(topic.name)), topicBadge(view, topic), inQuotes(topic.complaint_phrases)),
       html("td", {}, shareBar(percent(topic.complaints / view.analyzed), topic.share, topic.share_interval, longest)),
-      numberCell(behind(number(topic.complaints)), small(topic.share_interval.map(percent).join(" to "))),
+      numberCell(behind(number(topic.complaints))),
       data.stars && gapCell(topic),
       html("td", { class: "number wide-only" }, praise),
     );
@@ -56,10 +58,10 @@ function fixSection(view) {
   const headings = [
     ["#", "rank"],
     ["Topic"],
-    ["Share of reviews that complain", "share"],
+    ["Share that complain", "share"],
     ["Reviews", "number"],
     data.stars && [data.stars === "predicted" ? "Star gap (predicted)" : "Star gap", "number"],
-    ["Praise it", "number wide-only"],
+    ["Praise", "number wide-only"],
   ];
   return [table("ranked", headings, body), more, voices(view, topics, false)];
 }
@@ -119,10 +121,10 @@ function praiseSection(view) {
       {},
       html("th", { scope: "row" }, behind(topicName(topic.name)), inQuotes(topic.praise_phrases)),
       html("td", {}, shareBar(percent(share), share, topic.praise_interval, topics[0].praise_interval[1])),
-      numberCell(behind(number(topic.praise)), small(topic.praise_interval.map(percent).join(" to "))),
+      numberCell(behind(number(topic.praise))),
     );
   });
-  const headings = [["Topic"], ["Share of reviews that praise", "share"], ["Reviews", "number"]];
+  const headings = [["Topic"], ["Share that praise", "share"], ["Reviews", "number"]];
   return [table("ranked is-praise", headings, html("tbody", {}, rows)), voices(view, topics, true)];
 }
 

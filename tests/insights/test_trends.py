@@ -1,0 +1,69 @@
+from datetime import date
+
+import numpy as np
+import pytest
+
+from plaudit.insights.periods import calendar_of
+from plaudit.insights.ranking import TopicTable
+from plaudit.insights.reviews import Mentions, Reviews
+from plaudit.insights.trends import find_trends
+
+TOPICS = 20
+
+
+def alerts(seed, volume=lambda product, late: 150, rate=lambda product, late: 0.03):
+    """Simulate a year of two products. Topic 0 follows `rate`, and the others stay at 5%."""
+    random = np.random.default_rng(seed)
+    cells = [(product, month) for product in (0, 1) for month in range(12)]
+    product, month = np.repeat(cells, [volume(product, month >= 9) for product, month in cells], axis=0).T
+    day = (np.datetime64("2025-01") + month).astype("datetime64[D]") + random.integers(0, 28, len(month))
+    chances = np.full((len(month), TOPICS), 0.05)
+    chances[:, 0] = np.vectorize(rate)(product, month >= 9)
+    review, topic = np.nonzero(random.random(chances.shape) < chances)
+    unknown, zeros = np.full(len(month), np.nan), np.zeros(len(review), int)
+    reviews = Reviews(unknown, unknown, day, product, ["A", "B"], [np.flatnonzero(product == p) for p in (0, 1)])
+    table = TopicTable(Mentions(review, topic, zeros.astype(bool), zeros, zeros), len(month), TOPICS)
+    return [(a.topic, a.product, a.is_rising) for a in find_trends(reviews, table, calendar_of(day)).alerts]
+
+
+@pytest.mark.parametrize(("before", "after"), [(0.03, 0.12), (0.12, 0.03)])
+def test_a_step_in_one_product_is_found(before, after):
+    runs = [alerts(seed, rate=lambda product, late: after if product and late else before) for seed in range(10)]
+    assert sum((0, 1, after > before) in found for found in runs) >= 9
+
+
+def test_chance_volume_and_product_mix_seldom_raise_an_alert():
+    steady = {}
+    doubled = {"volume": lambda product, late: 300 if late else 150}
+    mixed = {
+        "volume": lambda product, late: 260 if product == late else 40,
+        "rate": lambda product, late: 0.2 if product else 0.03,
+    }
+    assert sum(bool(alerts(seed, **case)) for case in (steady, doubled, mixed) for seed in range(10)) <= 3
+
+
+def days(first, last, each=1):
+    return np.repeat(np.arange(np.datetime64(first), np.datetime64(last) + 1), each)
+
+
+@pytest.mark.parametrize(("every", "unit"), [(1, "month"), (3, "quarter"), (12, "year")])
+def test_the_unit_is_the_shortest_that_the_reviews_fill(every, unit):
+    dates = days("2020-01-01", "2025-12-31", each=2)[::every]
+    assert calendar_of(dates).chart_periods(np.arange(len(dates)))[0] == unit
+
+
+def test_a_part_period_is_marked_and_ends_with_the_export():
+    dates = days("2025-01-02", "2025-04-12", each=3)
+    _, periods = calendar_of(dates).chart_periods(np.arange(len(dates)))
+    assert [period.is_part for period in periods] == [False, False, False, True]
+    assert (periods[0].first_day, periods[-1].last_day) == (date(2025, 1, 1), date(2025, 4, 12))
+
+
+def test_dates_with_no_day_cover_their_month():
+    assert calendar_of(np.array(["2025-01-01", "2025-02-01"], "datetime64[D]")).last_day == date(2025, 2, 28)
+
+
+def test_a_mistyped_year_does_not_move_the_latest_months():
+    strays = np.array(["1970-01-01", "2052-03-04", "NaT"], "datetime64[D]")
+    calendar = calendar_of(np.concatenate([days("2025-01-01", "2025-12-31"), strays]))
+    assert (calendar.first_day, calendar.last_day, calendar.strays) == (date(2025, 1, 1), date(2025, 12, 31), 2)
