@@ -1,0 +1,150 @@
+"""Load `plaudit serve` on loopback: throughput, agreement with the library, memory, latency and overload.
+
+python benchmarks/service.py reviews.parquet
+python benchmarks/service.py --schemathesis
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+import psutil
+from reference import Reference, agree, read_texts, run_library
+
+CLIENTS, TEXTS_PER_REQUEST = 32, 32
+LEAST_SHARE, MOST_GROWTH = 0.6, 1.1
+
+
+class Reply(NamedTuple):
+    rows: list[int]
+    status: int
+    seconds: float
+    body: bytes
+
+
+class Service(NamedTuple):
+    process: psutil.Process
+    port: int
+
+
+@contextmanager
+def running() -> Iterator[Service]:
+    command = [sys.executable, "-m", "plaudit", "serve", "--port", "0"]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, env=os.environ | {"PLAUDIT_API_KEY": ""}
+    ) as child:
+        try:
+            line = child.stderr.readline()
+            yield Service(psutil.Process(child.pid), int((re.search(r":(\d+)/", line) or sys.exit(line))[1]))
+        finally:
+            child.terminate()
+            print(child.stderr.read(), end="")
+
+
+def load(
+    service: Service, texts: list[Any], *, clients: int, size: int, seconds: float
+) -> tuple[list[Reply], list[int]]:
+    """Each client sends its next request as soon as it is answered. Also gives the service's memory each second."""
+    deadline, starts = time.monotonic() + seconds, count(step=size)
+
+    def client() -> list[Reply]:
+        replies = []
+        with closing(HTTPConnection("127.0.0.1", service.port, timeout=120)) as connection:
+            while time.monotonic() < deadline:
+                start = next(starts)
+                rows = [row % len(texts) for row in range(start, start + size)]
+                body = json.dumps({"texts": [texts[row] for row in rows]}).encode()
+                began = time.perf_counter()
+                connection.request("POST", "/v1/analyze", body, {"Content-Type": "application/json"})
+                response = connection.getresponse()
+                body = response.read()
+                replies.append(Reply(rows, response.status, time.perf_counter() - began, body))
+                if response.status == 429:
+                    time.sleep(int(response.headers["Retry-After"]))
+        return replies
+
+    with ThreadPoolExecutor(clients) as pool:
+        started, memory = [pool.submit(client) for _ in range(clients)], []
+        while wait(started, 1).not_done:
+            memory.append(service.process.memory_info().rss)
+    return [reply for one in started for reply in one.result()], memory
+
+
+def report(name: str, replies: list[Reply], library: Reference, statuses: set[int]) -> bool:
+    """Print a phase's figures, and say whether it had just these statuses and the library's results."""
+    seen = Counter(reply.status for reply in replies)
+    same = [
+        agree(result, library.results[row])
+        for reply in replies
+        if reply.status == 200
+        for row, result in zip(reply.rows, json.loads(reply.body)["results"], strict=True)
+    ]
+    print(f"{name}: {same.count(False)} of {len(same):,} results differ; load average {os.getloadavg()[0]:.1f}")
+    for status, number in sorted(seen.items()):
+        p50, p99 = np.percentile([1000 * reply.seconds for reply in replies if reply.status == status], [50, 99])
+        print(f"  {status}: {number:,} replies, p50 {p50:.0f} ms, p99 {p99:.0f} ms")
+    return all(same) and set(seen) == statuses
+
+
+def measure(service: Service, texts: list[Any], seconds: float) -> bool:
+    library = run_library(texts, threads=None)
+    began, cpu = time.perf_counter(), sum(service.process.cpu_times()[:2])
+    replies, memory = load(service, texts, clients=CLIENTS, size=TEXTS_PER_REQUEST, seconds=seconds)
+    done = sum(len(reply.rows) for reply in replies if reply.status == 200)
+    speed, cpu_speed = done / (time.perf_counter() - began), done / (sum(service.process.cpu_times()[:2]) - cpu)
+    peaks = [round(quarter.max() / 1e6) for quarter in np.array_split(memory, 4)]
+    passed = [report(f"{CLIENTS} clients, {TEXTS_PER_REQUEST} texts a request", replies, library, {200})]
+    print(f"  {speed:.0f} texts/s, {speed / library.per_second:.0%} of the library's")
+    print(f"  {cpu_speed:.0f} per CPU second, {cpu_speed / library.per_cpu_second:.0%} of the library's")
+    print(f"  peak memory in each quarter: {peaks} MB")
+    passed += [speed >= LEAST_SHARE * library.per_second, peaks[3] <= MOST_GROWTH * peaks[1]]
+    for name, clients, size, statuses in [
+        ("one client, single texts", 1, 1, {200}),
+        (f"{CLIENTS} clients, single texts", CLIENTS, 1, {200}),
+        (f"overload: {CLIENTS} clients, 500 texts a request", CLIENTS, 500, {200, 429}),
+        ("after the overload: one client, single texts", 1, 1, {200}),
+    ]:
+        replies, _ = load(service, texts, clients=clients, size=size, seconds=seconds / 12)
+        passed.append(report(name, replies, library, statuses))
+    return all(passed)
+
+
+def run_schemathesis(service: Service) -> bool:
+    checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+    command = [sys.executable, "-m", "schemathesis.cli", "run", f"http://127.0.0.1:{service.port}/openapi.json"]
+    with tempfile.TemporaryDirectory() as scratch:
+        options = ["--checks", checks, "--max-examples", "100", "--seed", "1"]
+        return subprocess.run([*command, *options], cwd=scratch, timeout=600).returncode == 0
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("data", nargs="?", help="a file of reviews")
+    what.add_argument("--schemathesis", action="store_true", help="send generated requests instead of a load")
+    parser.add_argument("--rows", type=int, default=4000)
+    parser.add_argument("--seconds", type=float, default=120)
+    arguments = parser.parse_args()
+    with running() as service:
+        if arguments.schemathesis:
+            passed = run_schemathesis(service)
+        else:
+            passed = measure(service, read_texts(arguments.data, arguments.rows), arguments.seconds)
+    sys.exit(0 if passed else "A bar was missed.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+// Calls to the service. If it wants a key, a call waits until the person has given the right one.
+import { byId } from "./dom.js";
+
+const STORED_KEY = "plaudit-key";
+let asking = null;
+
+function askForKey() {
+  asking ??= new Promise((resolve) => {
+    byId("key-form").hidden = false;
+    byId("key-problem").hidden = sessionStorage.getItem(STORED_KEY) === null;
+    byId("key").select();
+    byId("key-form").onsubmit = (event) => {
+      event.preventDefault();
+      sessionStorage.setItem(STORED_KEY, byId("key").value.trim());
+      byId("key-form").hidden = true;
+      asking = null;
+      resolve();
+    };
+  });
+  return asking;
+}
+
+/** Resolves to a successful response, or rejects with a message fit to show. `json` is sent as the body. */
+export async function call(method, path, { json, ...options } = {}) {
+  for (;;) {
+    const key = sessionStorage.getItem(STORED_KEY);
+    const headers = { ...(key && { Authorization: `Bearer ${key}` }), ...(json && { "Content-Type": "application/json" }) };
+    const reply = await fetch(path, { method, headers, body: JSON.stringify(json), ...options }).catch(() => {
+      throw new Error("The service did not answer. Check that Plaudit is still running, then try again.");
+    });
+    if (reply.ok) return reply;
+    if (reply.status !== 401) {
+      const refusal = await reply.json().catch(() => ({}));
+      throw new Error(refusal.detail ?? `The service answered with error ${reply.status}. Try again.`);
+    }
+    await askForKey();
+  }
+}
+
+export const ask = async (...request) => (await call(...request)).json();
+
+// Asked at once, so that a missing key is noticed before any work. A failure shows again on the first real call.
+ask("GET", "v1/models").catch(() => {});
