@@ -3,20 +3,50 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from plaudit.errors import DataError, ModelError, PlauditError
+from plaudit.errors import DataError, ModelError, PlauditError, needs_extra
 from plaudit.results import Result
 
 if TYPE_CHECKING:
     from plaudit.describe import describe_labels
+    from plaudit.evaluation.api import evaluate
+    from plaudit.report import make_report
     from plaudit.runtime.analyzer import Analyzer, load
+    from plaudit.tables.arrow import to_arrow
+    from plaudit.tables.rows import ReadOptions
+    from plaudit.training.api import train_aspects as train_aspects
+    from plaudit.training.api import train_rating as train_rating
 
-__all__ = ["Analyzer", "DataError", "ModelError", "PlauditError", "Result", "describe_labels", "load"]
+# The training functions are public too, but `import *` must work without PyTorch.
+__all__ = [
+    "Analyzer",
+    "DataError",
+    "ModelError",
+    "PlauditError",
+    "ReadOptions",
+    "Result",
+    "describe_labels",
+    "evaluate",
+    "load",
+    "make_report",
+    "to_arrow",
+]
 
-# Imported on first use, so that a command pays only for the libraries that it needs.
-_HOMES = {"Analyzer": "runtime.analyzer", "load": "runtime.analyzer", "describe_labels": "describe"}
+# Imported on first use, so that a program pays only for the libraries that it needs.
+_HOMES = {
+    "Analyzer": "runtime.analyzer",
+    "ReadOptions": "tables.rows",
+    "describe_labels": "describe",
+    "evaluate": "evaluation.api",
+    "load": "runtime.analyzer",
+    "make_report": "report",
+    "to_arrow": "tables.arrow",
+}
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("train_rating", "train_aspects"):
+        with needs_extra("train"):
+            return getattr(import_module("plaudit.training.api"), name)
     if name not in _HOMES:
         raise AttributeError(f"module 'plaudit' has no attribute {name!r}")
     return getattr(import_module(f"plaudit.{_HOMES[name]}"), name)

@@ -24,7 +24,7 @@ class Settings(BaseModel):
     batch_size: int = Field(32, ge=1)
     learning_rate: float = Field(2e-3, gt=0)
     word_rate: float = Field(0.5, ge=0)  # the word table's share of the learning rate; 0 freezes it
-    encoder_rate: float = Field(5e-5, gt=0)  # the learning rate of a pretrained encoder
+    encoder_rate: float = Field(4e-5, gt=0)  # the learning rate of a pretrained encoder
     weight_decay: float = Field(0.01, ge=0)
     gradient_norm: float = Field(2.0, gt=0)
     schedule: Literal["linear", "halving", "constant"] = "linear"

@@ -4,14 +4,13 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from plaudit.errors import DataError, ModelError
 from plaudit.results import Label, Result, Span
 from plaudit.runtime.arguments import Term, checked_tasks, checked_terms, result_for
 from plaudit.runtime.aspects import AspectFinder
-from plaudit.runtime.folder import BUNDLED, Folder, RatingManifest, open_folder
+from plaudit.runtime.folder import BUNDLED, Folder, RatingManifest, open_folder, open_model
 from plaudit.runtime.graphs import OnnxGraphs
 from plaudit.runtime.rater import Rater
 from plaudit.text.indexing import batches_by_length
@@ -122,7 +121,7 @@ def load(*model_dirs: str | os.PathLike[str], threads: int | None = None) -> Ana
     `threads` is how many cores one call may use; all by default.
     """
     folders: dict[str, Folder] = {}
-    for folder in (open_folder(Path(path)) for path in model_dirs):
+    for folder in map(open_model, model_dirs):
         if (rival := folders.setdefault(folder.manifest.kind, folder)) is not folder:
             raise ModelError(f"{rival.path} and {folder.path} are both {folder.manifest.kind} models. Give one.")
     return analyzer_for([folders.get(kind) or open_folder(BUNDLED / kind) for kind in ("rating", "aspects")], threads)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,6 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 
 from plaudit.errors import ModelError
+from plaudit.hub import resolve_model
 from plaudit.results import Label
 from plaudit.settings import AspectSettings, RatingSettings
 from plaudit.text.indexing import Indexer
@@ -82,6 +84,11 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def open_model(reference: str | os.PathLike[str]) -> Folder:
+    """A folder as a user names it: a path, or hf://owner/name."""
+    return open_folder(resolve_model(reference))
+
+
 def open_folder(path: Path) -> Folder:
     manifest = read_manifest(path)
     needed = [VOCABULARY, WEIGHTS, *(f"{graph}.onnx" for graph in manifest.graph_names())]
@@ -90,6 +97,9 @@ def open_folder(path: Path) -> Folder:
             raise ModelError(f"{path / name} is missing. Copy the whole model folder again.")
         if file_digest(path / name) != manifest.files.get(name):
             raise ModelError(f"{path / name} is damaged: it is not the file that was saved. Copy the folder again.")
+    if (path / WEIGHTS).resolve().parent != (path / "encode.onnx").resolve().parent:
+        # ONNX Runtime reads weights only from beside the graph.
+        raise ModelError(f"{path / WEIGHTS} is a link into another folder. Copy the model with its links followed.")
     pieces = manifest.encoder and Pieces((path / TOKENIZER).read_text("utf-8"), manifest.encoder.pieces)
     return Folder(path, manifest, Indexer(Vocabulary(json.loads((path / VOCABULARY).read_bytes())), pieces))
 

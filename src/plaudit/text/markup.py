@@ -13,6 +13,7 @@ _MARKUP = re.compile(
     rf"(?P<line></?(?:{_LINE_TAGS}){_ATTRIBUTES})"
     rf"|</?(?:{_INLINE_TAGS}){_ATTRIBUTES}"
     r"|\[\[(?:VIDEOID|ASIN):\w{0,64}(?:\]\])?|\]\]"
+    r"|(?-i:READ MORE)\s{0,9}\Z"
     r"|(?P<entity>&(?:amp;){0,3}(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,9});)",
     re.IGNORECASE,
 )
@@ -29,7 +30,7 @@ def _hide(match: re.Match[str]) -> str:
 
 def mask_markup(text: str) -> str:
     """Return a text of the same length, with tags blanked and entities decoded."""
-    return _MARKUP.sub(_hide, text) if "<" in text or "&" in text or "[[" in text else text
+    return _MARKUP.sub(_hide, text) if "<" in text or "&" in text or "[[" in text or "READ MORE" in text else text
 
 
 def plain(text: str) -> str:

@@ -91,7 +91,9 @@ def fit_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] | No
     if task.settings.calibrate:
         counts = Counter(review.label for review in split.training)
         logits, truth, _ = task.validation_outputs()
-        temperature, offsets, summary = calibrate(logits, truth, np.array([counts[label] + 1 for label in task.labels]))
+        # A label that only the starting model knew gets no lift.
+        sizes = np.array([counts[label] or max(counts.values()) for label in task.labels])
+        temperature, offsets, summary = calibrate(logits, truth, sizes)
         facts.append(summary)
     for line in facts:
         job.log(line)

@@ -44,6 +44,8 @@ class RatingTask:
     lengths: Sequence[int]
     validation: Sequence[RatedReview]
 
+    divergence = staticmethod(inconsistency)
+
     def batch(self, rows: Sequence[int]) -> dict[str, Any]:
         return self.arrays([self.examples[row] for row in rows], self.settings.training_tokens)
 
@@ -98,7 +100,7 @@ class RatingTask:
             loss = loss + len(rows) / len(logits) * (
                 settings.title_weight * written
                 + settings.summary_weight * cross_entropy(reading.logits, batch["wanted"][rows])
-                + settings.consistency_weight * inconsistency(logits[rows], reading.logits)
+                + settings.consistency_weight * self.divergence(logits[rows], reading.logits)
             )
         return logits, loss
 

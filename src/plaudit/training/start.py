@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from plaudit.errors import DataError
-from plaudit.runtime.folder import BUNDLED, WEIGHTS, EncoderManifest, Folder, open_folder
+from plaudit.runtime.folder import BUNDLED, WEIGHTS, EncoderManifest, Folder, open_folder, open_model
 from plaudit.settings import Kind, changed, preset_named
 from plaudit.text.indexing import Indexer
 from plaudit.text.vocabulary import UNKNOWN, Vocabulary
@@ -113,7 +113,7 @@ def _vectors(job: Job, texts: Texts, width: int) -> WordVectors:
 def _from_model(kind: str, default: Kind, job: Job, texts: Texts) -> Start[Kind]:
     if job.encoder or job.vectors is not None or job.preset not in (None, "default"):
         raise DataError("--init keeps its model's network, so leave out --encoder, --vectors and --preset.")
-    parent = open_folder(BUNDLED / kind if job.init == "bundled" else Path(job.init or ""))
+    parent = open_model(BUNDLED / kind if job.init == "bundled" else job.init or "")
     manifest = parent.manifest
     if manifest.kind != kind:
         raise DataError(f"{parent.path} holds a model of kind {manifest.kind}. --init needs one of kind {kind}.")

@@ -1,0 +1,75 @@
+"""`plaudit train rating|aspects`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from plaudit.cli import options as opt
+from plaudit.cli.console import note
+from plaudit.errors import DataError, needs_extra
+
+
+def _option(metavar: str, description: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=description)
+
+
+def command(
+    kind: Annotated[Literal["rating", "aspects"], typer.Argument(metavar="rating|aspects", help="The kind of model.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Reviews with ratings, or marked opinions.")],
+    output: Annotated[Path, _option("DIR", "The model folder to write.", "-o", "--output")],
+    valid: Annotated[list[str] | None, _option("FILE", "Validation data. By default a tenth is held out.")] = None,
+    labels: Annotated[str | None, _option("A,B,C", "A rating model's labels, lowest first.")] = None,
+    preset: Annotated[str | None, _option("NAME", "default, or paper for the paper's sizes and settings.")] = None,
+    encoder: Annotated[str | None, _option("NAME", "A Hugging Face encoder's name or folder.")] = None,
+    init: Annotated[str | None, _option("DIR", "A model to fine-tune: its folder, or bundled.")] = None,
+    vectors: Annotated[str | None, _option("FILE", "Word vectors: a file, a model folder, bundled or word2vec.")] = None,
+    epochs: Annotated[float | None, _option("N", "Passes over the data. By default 4 to 20, by its size.")] = None,
+    changes: Annotated[list[str] | None, _option("NAME=VALUE", "Change one setting. Repeatable.", "--set")] = None,
+    seed: Annotated[int, _option("N", "Fixes the split, the first weights and the batches.")] = 0,
+    device: Annotated[str, _option("auto|cpu|cuda", "Where to train.")] = "auto",
+    full_precision: Annotated[bool, typer.Option("--full-precision", help="Store float32 weights.")] = False,
+    text_column: opt.TextColumn = None,
+    title_column: opt.TitleColumn = None,
+    rating_column: opt.RatingColumn = None,
+    date_column: opt.DateColumn = None,
+    product_column: opt.ProductColumn = None,
+    date_format: opt.DateFormat = None,
+    encoding: opt.Encoding = None,
+) -> None:
+    """Train a model and write its folder. After a kill, the same command resumes."""
+    options = opt.read_options(locals())
+    if labels and kind == "aspects":
+        raise DataError("--labels is for rating models. Aspects are always negative, neutral or positive.")
+    if malformed := [change for change in changes or () if "=" not in change]:
+        raise DataError(f"--set {malformed[0]} has no value. Write it as NAME=VALUE.")
+    settings: dict[str, Any] = dict(change.split("=", 1) for change in changes or ())
+    with needs_extra("train"):
+        from plaudit.cli.scores import evaluation_text
+        from plaudit.training.api import train_aspects, train_rating
+
+    shared: dict[str, Any] = {
+        "valid": valid,
+        "options": options,
+        "on_open": opt.print_guess,
+        "preset": preset,
+        "settings": settings if epochs is None else settings | {"epochs": epochs},
+        "encoder": encoder,
+        "init": init,
+        "vectors": vectors,
+        "seed": seed,
+        "device": device,
+        "compact": not full_precision,
+        "command": shlex.join(["plaudit", *sys.argv[1:]]),
+        "log": note,
+    }
+    if kind == "rating":
+        trained = train_rating(files, output, labels=labels.split(",") if labels else None, **shared)
+    else:
+        trained = train_aspects(files, output, **shared)
+    note(f"\nValidation {evaluation_text(trained.validation)}\n")
+    for warning in trained.warnings:
+        note(f"Warning: {warning}")
+    note(f"Wrote {output}. Use it with --model {shlex.quote(str(output))}.")

@@ -1,0 +1,123 @@
+"""From files to a model folder."""
+
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+
+from plaudit.errors import DataError
+from plaudit.evaluation.labels import beats_chance
+from plaudit.evaluation.scores import Evaluation
+from plaudit.results import Label
+from plaudit.tables.corpora import read_aspects
+from plaudit.tables.opening import Paths, path_names
+from plaudit.tables.rated import read_rated
+from plaudit.tables.ratings import parse_rating
+from plaudit.tables.reader import Tables
+from plaudit.tables.rows import DEFAULT_OPTIONS, ReadOptions
+from plaudit.training.aspects import fit_aspects, split_aspects
+from plaudit.training.job import Fitted, Job
+from plaudit.training.rating import fit_rating, split_ratings
+from plaudit.training.saving import check_output, inert_markdown, save_model
+
+
+class Choices(TypedDict, total=False):
+    """The keyword arguments that both kinds of training take; docs/training.md explains each."""
+
+    preset: str | None
+    settings: Mapping[str, Any]
+    encoder: str | None
+    init: str | Path | None
+    vectors: str | Path | None
+    seed: int
+    device: str
+    compact: bool
+    command: str
+    log: Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class TrainedModel:
+    path: Path
+    validation: Evaluation
+    warnings: list[str]
+
+
+def train_rating(
+    files: Paths,
+    output: str | Path,
+    *,
+    valid: Paths | None = None,
+    labels: Sequence[Label] | None = None,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    on_open: Callable[[Tables], None] | None = None,
+    **choices: Unpack[Choices],
+) -> TrainedModel:
+    """Train a rating model on tables of reviews, and write its folder. Called again after a kill, it resumes."""
+    job = _job(Path(output), choices)
+    labels = labels and _parsed(labels)
+    corpus = read_rated(files, options, labels, on_open=on_open)
+    split = split_ratings(corpus, read_rated(valid, options, labels) if valid else None, job.seed)
+    return _finish(fit_rating(split, job, labels), split.validation, Path(output), job, files, choices)
+
+
+def train_aspects(
+    files: Paths,
+    output: str | Path,
+    *,
+    valid: Paths | None = None,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    on_open: Callable[[Tables], None] | None = None,
+    **choices: Unpack[Choices],
+) -> TrainedModel:
+    """Train an aspects model on marked opinions, and write its folder. Called again after a kill, it resumes."""
+    job = _job(Path(output), choices)
+    corpus = read_aspects(files, options, on_open=on_open)
+    split = split_aspects(corpus, read_aspects(valid, options) if valid else None, job.seed)
+    return _finish(fit_aspects(split, job), split.validation, Path(output), job, files, choices)
+
+
+def _parsed(labels: Sequence[Label]) -> list[Label]:
+    """All numbers if all can be read as numbers, and otherwise all names."""
+    names: list[Label] = [str(label).strip() for label in labels]
+    if "" in names:
+        raise DataError("--labels has an empty label. Separate them with single commas, as in low,mid,high.")
+    numbers: list[Label] = [number for number in map(parse_rating, names) if isinstance(number, int | float)]
+    return numbers if len(numbers) == len(names) else names
+
+
+def _job(output: Path, choices: Choices) -> Job:
+    check_output(output)
+    given: dict[str, Any] = {key: value for key, value in choices.items() if key not in ("compact", "command")}
+    job = Job(**given)
+    if not 0 <= job.seed < 2**32:
+        raise DataError(f"The seed is {job.seed}. Give one from 0 to {2**32 - 1}.")
+    output = output.absolute()
+    output.parent.mkdir(parents=True, exist_ok=True)  # a place that cannot be written to fails now, not hours later
+    return replace(job, checkpoints=output.with_name(f".{output.name}.checkpoints"))
+
+
+def _finish(
+    fitted: Fitted, validation: Sequence[Any], output: Path, job: Job, files: Paths, choices: Choices
+) -> TrainedModel:
+    names = ", ".join(Path(name).name for name in path_names(files))
+    about = [f"Trained on {inert_markdown(names)}. The terms of that data apply to this model too."]
+    if command := choices.get("command"):
+        about.append("    " + " ".join(command.splitlines()))
+    job.log("Exporting, and scoring the exported graphs.")
+    evaluation = save_model(fitted, output, validation, about, choices.get("compact", True))
+    if job.checkpoints and job.checkpoints.exists():
+        shutil.rmtree(job.checkpoints)
+
+    confusion = np.array(evaluation.confusion)
+    truth, answers = np.divmod(np.repeat(np.arange(confusion.size), confusion.ravel()), confusion.shape[1])
+    warnings = []
+    if len(truth) and not beats_chance(truth, answers, len(confusion)):
+        warnings.append(
+            "On the validation rows the model is no better than the majority label, beyond chance. "
+            "Add rows, above all of the rare labels, or start from a trained model with --init bundled."
+        )
+    return TrainedModel(output, evaluation, warnings)
