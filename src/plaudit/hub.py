@@ -74,7 +74,7 @@ def _fetch(reference: str, repository: str, revision: str | None, subfolder: str
 
 
 def _copy_whole(files: list[Path], folder: Path) -> None:
-    """The Hub's cache is made of symlinks, and ONNX Runtime refuses weights that lie outside a graph's folder."""
+    """The Hub's cache is made of symlinks, and ONNX Runtime refuses weights that resolve outside a graph's folder."""
     folder.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch, folder.name)
