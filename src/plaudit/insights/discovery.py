@@ -1,11 +1,10 @@
 """The topics of one export: the user's, the common ones that it uses, and its own."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
-
-import regex
 
 from plaudit.insights.matching import noun_groups
 from plaudit.insights.reviews import Opinion
@@ -16,8 +15,8 @@ from plaudit.insights.wording import NOT, Key, phrase_key, phrase_words, singula
 MOST_OWN_TOPICS = 60
 LONGEST_TERM = 60
 
-_DETERMINED = regex.compile(r"\b(this|these|the) (\p{L}+)\b")
-_END_OF_NAME = regex.compile(r",| - |--|\(|\||\b(?:with|for|w/)", regex.IGNORECASE)
+_DETERMINED = re.compile(r"\b(this|these|the) (\w+)")
+_END_OF_NAME = re.compile(r",| - |--|\(|\||\b(?:with|for|w/)", re.IGNORECASE)
 
 
 class _Head(NamedTuple):

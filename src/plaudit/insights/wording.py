@@ -1,5 +1,6 @@
 """The keys under which differently spelled targets and wordings meet."""
 
+import re
 from functools import lru_cache
 
 import regex
@@ -9,11 +10,11 @@ Key = tuple[str, ...]
 NOT = "not"
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
-_NEGATION = regex.compile(
-    r"\b(?:\p{L}+ ?n ?['’`] ?t|(?:do|does|did|ca|wo|is|was|are|were|could|would|has|have)nt"
+_NEGATION = re.compile(
+    r"\b(?:[a-z]{2,6} ?n ?['’`] ?t|(?:do|does|did|ca|wo|is|was|are|were|could|would|has|have)nt"
     r"|can ?not|never|no longer|no|unable to|(?:fail|refuse)(?:s|d|ed)? to)\b"
 )
-_POSSESSIVE = regex.compile(r" ?['’`] ?s\b")
+_POSSESSIVE = re.compile(r" ?['’`] ?s\b")
 _IRREGULAR = {
     "knives": "knife",
     "shelves": "shelf",
@@ -24,7 +25,7 @@ _IRREGULAR = {
 }
 _SINGULAR_AS_IT_IS = frozenset({"lens", "series", "gps", "sms", "mms", "ios", "news", "canvas"})
 _FILLER = frozenset(
-    regex.split(
+    re.split(
         r"\s+",
         "a an the my its it this these very really so even just quite pretty extremely super bit somewhat rather kinda "
         "always still also be been being is are was were all totally completely absolutely way",

@@ -1,8 +1,7 @@
 """The sentence around an opinion, fit to show."""
 
+import re
 from collections.abc import Sequence
-
-import regex
 
 from plaudit.insights.reviews import Opinion
 from plaudit.report.privacy import name_hidden
@@ -19,14 +18,15 @@ _MARGIN = 500
 _OPENS = {"term": "\ue002", "phrase": "\ue003"}
 _CLOSE = "\ue004"
 _KINDS = {mark: kind for kind, mark in _OPENS.items()}
-_MARKED = regex.compile(f"([{''.join(_KINDS)}])([^{_CLOSE}]*){_CLOSE}")
-_SENTENCE_END = regex.compile(r"[.!?。！？]+[\"')”]?(?:\s+|(?=\p{Lu}\p{Ll}))|\n")
-_UNSHOWABLE = regex.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff\ue002-\ue004]")
+_MARKED = re.compile(f"([{''.join(_KINDS)}])([^{_CLOSE}]*){_CLOSE}")
+_SENTENCE_END = re.compile(r"[.!?。！？]+[\"')”]?(?:\s+|(?=[A-Z][a-z]))|\n")
+_SPACES = re.compile(r"\s+")
+_UNSHOWABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff\ue002-\ue004]")
 
 
 def shown(text: str) -> str:
     """Text whose contact details are hidden, on one line and with no character that a program would obey."""
-    return name_hidden(_UNSHOWABLE.sub("", regex.sub(r"\s+", " ", text)))
+    return name_hidden(_UNSHOWABLE.sub("", _SPACES.sub(" ", text)))
 
 
 def opening(text: str, length: int = 300) -> Parts:
@@ -63,12 +63,14 @@ def around(text: str, spans: Sequence[tuple[int, int, str]]) -> Parts:
 
 
 def _sentence_start(before: str) -> str:
+    before = before[-CONTEXT - 2 :]
     ends = [found.end() for found in _SENTENCE_END.finditer(before + "Aa") if found.end() <= len(before)]
     return _cut_start(before[max(ends, default=0) :], CONTEXT)
 
 
 def _sentence_end(after: str) -> str:
     """To the end of the sentence, and of the next where that leaves little to read."""
+    after = after[: CONTEXT + 2]
     ends = [found.end() for found in _SENTENCE_END.finditer(after)] + [len(after)]
     end = ends[1] if ends[0] < _LEAST_CONTEXT and len(ends) > 1 and ends[1] <= CONTEXT // 2 else ends[0]
     return _cut_end(after[:end], CONTEXT)

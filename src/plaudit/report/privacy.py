@@ -1,29 +1,32 @@
 """Keeps e-mail addresses and phone numbers out of a report."""
 
-import regex
+import re
 
 # Private-use characters stand in for what is hidden, one for one, so that the spans' offsets still fit.
 _EMAIL_MARK, _NUMBER_MARK = "\ue000", "\ue001"
-_RESERVED = regex.compile("[\ue000-\ue00f\ud800-\udfff]")
-_AT = regex.compile(r"[@＠]|&#0*64;|&#x0*40;|&commat;|[(\[]at[)\]]", regex.IGNORECASE)
-_EMAIL = regex.compile(
+_RESERVED = re.compile("[\ue000-\ue00f\ud800-\udfff]")
+_AT = re.compile(r"[@＠]|&#0*64;|&#x0*40;|&commat;|[(\[]at[)\]]", re.IGNORECASE)
+_EMAIL = re.compile(
     rf"[\w.+%'-]{{1,64}}+(?:{_AT.pattern}| (?:[@＠]|[(\[]at[)\]]) )"
     r"[\w-]{1,63}+(?:(?:\.| ?[(\[]dot[)\]] ?)[\w-]{2,63}+)+",
-    regex.IGNORECASE,
+    re.IGNORECASE,
 )
-_GAP = r"(?:[\p{Zs}\p{Pd}.()]|&nbsp;)"
-_NUMBER = regex.compile(rf"[+(]{{0,2}}\d(?:{_GAP}{{0,3}}\d){{6,}}+|\b0\d{{2,4}}/\d{{5,}}")
-_NOT_A_PHONE = regex.compile(
+_GAP = r"(?:[ \u00a0\u2009\u202f\u2010-\u2015.()-]|&nbsp;)"
+_NUMBER = re.compile(rf"[+(]{{0,2}}\d(?:{_GAP}{{0,3}}\d){{6,}}+|\b0\d{{2,4}}/\d{{5,}}")
+_DIGIT = re.compile(r"\d")
+_NOT_A_PHONE = re.compile(
     r"\(?(?:(?:19|20)\d\d[-.]\d\d?[-.]\d\d?(?: \d\d?)?|\d\d?[-.]\d\d?[-.](?:19|20)\d\d(?: \d\d?)?"  # a date
-    r"|(?:19|20)\d\d ?\p{Pd} ?(?:19|20)\d\d|\d{2,4}0 ?\p{Pd} ?\d{1,3}00"  # a range of years or of round numbers
-    r"|\d+\.\d\d ?\p{Pd}? ?\(?\d+\.\d\d)"  # two prices
+    r"|(?:19|20)\d\d ?[-–] ?(?:19|20)\d\d|\d{2,4}0 ?[-–] ?\d{1,3}00"  # a range of years or of round numbers
+    r"|\d+\.\d\d ?[-–]? ?\(?\d+\.\d\d)"  # two prices
 )
-_HIDDEN = regex.compile(f"({_EMAIL_MARK}+)|{_NUMBER_MARK}+")
+_HIDDEN = re.compile(f"({_EMAIL_MARK}+)|{_NUMBER_MARK}+")
 
 
 def hide_contacts(text: str) -> str:
     """Blank out contact details, keeping the text's length. `name_hidden` makes the result fit to show."""
     text = _hide_emails(_RESERVED.sub("\ufffd", text))
+    if not _DIGIT.search(text):
+        return text
     return _NUMBER.sub(
         lambda found: found[0] if _NOT_A_PHONE.fullmatch(found[0]) else _NUMBER_MARK * len(found[0]), text
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -74,7 +75,7 @@ def describe_quotes(collected: Collected, excerpts: list[tuple[int, Parts]]) -> 
             products[review].append(name)
     quotes = []
     for review, parts in excerpts:
-        ends = np.cumsum([len(text) for _, text in parts]).tolist()
+        ends = accumulate(len(text) for _, text in parts)
         stars, day = float(reviews.stars[review]), reviews.day[review]
         quotes.append(
             {
