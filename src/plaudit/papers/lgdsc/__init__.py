@@ -1,0 +1,1 @@
+"""The LGDSC paper (Zhu, Peng, Guo and Dietze): ratings, learned together with titles."""

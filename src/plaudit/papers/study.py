@@ -1,0 +1,99 @@
+"""Runs, made once and kept: a table resumes where it stopped, and tables share what they have in common."""
+
+import shutil
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from plaudit.atomic import replacing
+from plaudit.errors import PlauditError
+from plaudit.papers.dataset import Dataset
+from plaudit.papers.records import Record, digest
+from plaudit.papers.system import System
+from plaudit.settings import changed
+from plaudit.training.job import Job
+from plaudit.training.weights import save_weights
+
+# Takes a total and a description, and yields a function to call with each amount done.
+Progress = Callable[[int, str], AbstractContextManager[Callable[[int], None]]]
+
+
+class Run(NamedTuple):
+    system: System
+    dataset: Dataset
+    seed: int
+
+    @property
+    def settings(self) -> Any:
+        return changed(self.dataset.settings, self.system.settings)
+
+    def __str__(self) -> str:
+        return f"{self.system.name} on {self.dataset.name}, seed {self.seed}"
+
+
+@dataclass(kw_only=True)
+class Study:
+    """Where the data is, where runs are kept, and how they are made."""
+
+    data: Path | None = None
+    folder: Path = Path("runs/papers")
+    preset: str = "reduced"
+    changes: dict[str, Any] = field(default_factory=dict)  # to the preset, for every system
+    device: str = "auto"
+    trains: bool = True
+    log: Callable[[str], None] = lambda message: None
+    mirror: str | None = None  # where to download the LGDSC paper's files from
+    progress: Progress = lambda total, description: nullcontext(lambda amount: None)
+    _datasets: dict[str, Any] = field(default_factory=dict, init=False)
+
+    def load(self, loader: Callable[["Study", str], Dataset], name: str) -> Any:
+        if name not in self._datasets:
+            self._datasets[name] = loader(self, name)
+        return self._datasets[name]
+
+    def path(self, run: Run, suffix: str = ".json") -> Path:
+        system = run.system
+        key = digest([run.settings.model_dump(), run.dataset.data_hash, system.share, system.revision])
+        return self.folder / run.dataset.name / f"{system.network.__name__}-{key}-seed{run.seed}{suffix}"
+
+    def record(self, run: Run) -> Record | None:
+        return Record.read(path) if (path := self.path(run)).exists() else None
+
+    def complete(self, runs: Iterable[Run]) -> None:
+        """Make the runs that are not on disk. A system that lacks an optional package is named and left out."""
+        missing = [run for path, run in {self.path(run): run for run in runs}.items() if not path.exists()]
+        for number, run in enumerate(missing if self.trains else [], 1):
+            try:
+                run.dataset.check(run.system)
+            except PlauditError as error:
+                self.log(f"Left out: {run}. {error}")
+                continue
+            if not self.path(run).exists():  # another process may have made it since
+                self.log(f"Run {number} of {len(missing)}: {run}.")
+                self.make(run)
+
+    def make(self, run: Run) -> None:
+        # Only the paper's sizes run long enough to be worth resuming midway.
+        is_long = self.preset == "paper"
+        checkpoints = self.path(run, ".checkpoints") if is_long else None
+        job = Job(seed=run.seed, device=self.device, checkpoints=checkpoints, log=self.log if is_long else Job.log)
+        trained = run.dataset.train(run.system, run.settings, job)
+        mapped = [self.path(Run(system, run.dataset, 0)) for system in run.dataset.mapped]
+        if trained.network and self.path(run) in mapped:
+            with replacing(self.path(run, ".safetensors")) as draft:
+                save_weights(trained.network, draft, compact=True)
+        Record(
+            network=run.system.network.__name__,
+            dataset=run.dataset.name,
+            data_hash=run.dataset.data_hash,
+            settings=run.settings.model_dump(),
+            share=run.system.share,
+            seed=run.seed,
+            training=trained.summary,
+            predictions=trained.predictions,
+            scores={test: predictions.scores() for test, predictions in trained.predictions.items()},
+        ).save(self.path(run))
+        if checkpoints and checkpoints.exists():
+            shutil.rmtree(checkpoints)
