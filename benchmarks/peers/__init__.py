@@ -1,0 +1,1 @@
+"""Accuracy, speed and memory of Plaudit and its peers. See docs/results.md."""

@@ -1,0 +1,56 @@
+"""Train fastText and TF-IDF on the training reviews, and quantise BERT."""
+
+import pickle
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from benchmarks.peers.systems import BERT, fasttext_line
+from plaudit.atomic import replacing
+from recipes.texts import read_reviews
+
+
+def build_peers(reviews: Path, work: Path) -> None:
+    """A file that is there already is kept."""
+    builders = {"tfidf.pickle": _save_tfidf, "fasttext.bin": _save_fasttext, "bert-int8.onnx": _save_int8}
+    for name, build in builders.items():
+        if not (work / name).exists():
+            print(f"Making {work / name}.", flush=True)
+            with replacing(work / name) as draft:
+                build(reviews, draft)
+
+
+def fit_tfidf(reviews: Path, without: Collection[str] = ()) -> Any:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+
+    rows = read_reviews(reviews, "train-*.parquet", without)
+    words = TfidfVectorizer(ngram_range=(1, 2), min_df=3, max_features=200_000, sublinear_tf=True)
+    model = make_pipeline(words, LogisticRegression(C=2, max_iter=300))
+    return model.fit([row["text"] for row in rows], [row["rating"] for row in rows])
+
+
+def _save_tfidf(reviews: Path, path: Path) -> None:
+    path.write_bytes(pickle.dumps(fit_tfidf(reviews)))
+
+
+def _save_fasttext(reviews: Path, path: Path) -> None:
+    import fasttext
+
+    rows = read_reviews(reviews, "train-*.parquet")
+    path.write_text("".join(f"__label__{row['rating']} {fasttext_line(row['text'])}\n" for row in rows), "utf-8")
+    model = fasttext.train_supervised(str(path), dim=10, wordNgrams=2, epoch=5, lr=0.2, minCount=2, thread=1, verbose=0)
+    model.save_model(str(path))
+
+
+def _save_int8(reviews: Path, path: Path) -> None:
+    import torch
+    from onnxruntime.quantization import quantize_dynamic
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    AutoTokenizer.from_pretrained(BERT).backend_tokenizer.save(str(path.with_name("bert-tokenizer.json")))
+    model = AutoModelForSequenceClassification.from_pretrained(BERT, attn_implementation="eager")
+    ids, axes = torch.ones((1, 9), dtype=torch.long), {"input_ids": {1: "piece"}}
+    torch.onnx.export(model, (ids,), path, dynamo=False, input_names=["input_ids"], dynamic_axes=axes)
+    quantize_dynamic(path, path, per_channel=True)
