@@ -20,9 +20,11 @@ def checked_tokens(text: str) -> Tokens:
 
 
 def weights_of(study: Study, run: Run) -> Path:
-    study.complete([run])
     if not (path := study.path(run, ".safetensors")).exists():
-        raise DataError(f"This needs the weights of {run}. Leave out --no-train to make them.")
+        if not study.trains:
+            raise DataError(f"This needs the weights of {run}. Leave out --no-train to make them.")
+        study.log(f"Training {run}.")
+        study.make(run)
     return path
 
 

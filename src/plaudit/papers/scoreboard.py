@@ -1,10 +1,12 @@
 """Tables of scores: systems down, metrics across, beside the published figures."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import mean, stdev
 from typing import Any
 
+from plaudit.errors import DataError
 from plaudit.papers.comparison import paired_bootstrap
 from plaudit.papers.dataset import Dataset
 from plaudit.papers.records import Record
@@ -36,6 +38,9 @@ class Scoreboard:
     published: Published = field(default_factory=dict)
 
     def draw(self, study: Study, datasets: Sequence[Dataset], seeds: int) -> Sheet:
+        for name, count in Counter(system.name for system in self.systems).items():
+            if count > 1:
+                raise DataError(f"The table has {count} rows named {name!r}. Give each variant a name of its own.")
         # Seed by seed, so that a table that is cut short is still even.
         study.complete(Run(s, data, seed) for seed in range(seeds) for s in self.systems for data in datasets)
         sheet = Sheet([], {"preset": study.preset, "datasets": {}})
@@ -48,6 +53,9 @@ class Scoreboard:
             "Scores are percentages: the mean ± the standard deviation over seeds. "
             "Δ has a 95% interval from a paired bootstrap over test rows and seeds."
         )
+        if self.published:
+            names = " / ".join(METRIC_NAMES[metric] for metric in self.metrics)
+            sheet.notes.append(f"Published is {names}, as far as the paper gives them.")
         return sheet
 
     def _records(self, study: Study, system: System, data: Dataset, seeds: int) -> dict[int, Record]:

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plaudit.atomic import replacing
-from plaudit.errors import PlauditError
+from plaudit.errors import DataError, PlauditError
 from plaudit.papers.dataset import Dataset
 from plaudit.papers.records import Record, digest
 from plaudit.papers.system import System
 from plaudit.settings import changed
 from plaudit.training.job import Job
 from plaudit.training.weights import save_weights
+
+PRESET_NAMES = ("reduced", "paper", "toy")
 
 # Takes a total and a description, and yields a function to call with each amount done.
 Progress = Callable[[int, str], AbstractContextManager[Callable[[int], None]]]
@@ -47,6 +49,12 @@ class Study:
     mirror: str | None = None  # where to download the LGDSC paper's files from
     progress: Progress = lambda total, description: nullcontext(lambda amount: None)
     _datasets: dict[str, Any] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        if self.preset not in PRESET_NAMES:
+            raise DataError(f"There is no preset {self.preset!r}. Choose one of: {', '.join(PRESET_NAMES)}.")
+        if self.data and not self.data.is_dir():
+            raise DataError(f"There is no folder {self.data}. Give --data the folder that holds the corpora.")
 
     def load(self, loader: Callable[["Study", str], Dataset], name: str) -> Any:
         if name not in self._datasets:

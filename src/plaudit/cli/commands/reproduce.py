@@ -31,8 +31,6 @@ def command(
     mirror: Annotated[str | None, _option("URL", "Another place to download the LGDSC paper's files from.")] = None,
 ) -> None:
     """Make a table or figure of the LGDSC paper or the LAC-Pos poster. After a kill, the same command resumes."""
-    if data and not data.is_dir():
-        raise DataError(f"There is no folder {data}. Give --data the folder that holds the corpora.")
     if malformed := [change for change in changes or () if "=" not in change]:
         raise DataError(f"--set {malformed[0]} has no value. Write it as NAME=VALUE.")
     with needs_extra("papers"):

@@ -18,7 +18,7 @@ from plaudit.papers.lac_pos.task import Target, TargetTask, cut_targets
 from plaudit.papers.records import Predictions, digest
 from plaudit.papers.study import Study
 from plaudit.papers.system import System
-from plaudit.settings import ASPECT_PRESETS, AspectSettings, changed, preset_named
+from plaudit.settings import ASPECT_PRESETS, AspectSettings, changed
 from plaudit.tables.corpora import read_aspects
 from plaudit.text.tokens import tokenize
 from plaudit.training.aspects import split_aspects
@@ -38,13 +38,13 @@ FILES = {
 }
 MAPPED_DATA = "Restaurant"
 PRESETS = {
-    "reduced": changed(ASPECT_PRESETS["paper"], {"epochs": 10, "batch_size": 25}),
+    "reduced": changed(ASPECT_PRESETS["paper"], {"epochs": 6, "batch_size": 32, "learning_rate": 3e-3}),
     "paper": ASPECT_PRESETS["paper"],
     "toy": changed(
         ASPECT_PRESETS["paper"], {"embedding_width": 7, "head_width": 6, "width": 2, "filters": 5, "epochs": 1}
     ),
 }
-_REDUCED_MAMS_EPOCHS = 4  # it has three times Restaurant's targets
+_REDUCED_MAMS_EPOCHS = 3  # it has three times Restaurant's targets
 
 _read_vectors = lru_cache(maxsize=1)(read_vectors)
 
@@ -111,7 +111,7 @@ def read_part(folder: Path | None, name: str, part: str) -> Corpus[AspectReview]
 
 def load_targets(study: Study, name: str) -> TargetData:
     """ARTS is scored wherever its files are there, since that takes no more training."""
-    settings = preset_named(PRESETS, study.preset)
+    settings = PRESETS[study.preset]
     if (name, study.preset) == ("MAMS", "reduced"):
         settings = changed(settings, {"epochs": _REDUCED_MAMS_EPOCHS})
     parts = {

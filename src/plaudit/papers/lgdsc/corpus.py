@@ -15,7 +15,7 @@ from plaudit.papers.dataset import find_files
 from plaudit.papers.lgdsc.data import PRESETS, ReviewData
 from plaudit.papers.lgdsc.download import download
 from plaudit.papers.study import Study
-from plaudit.settings import changed, preset_named
+from plaudit.settings import changed
 from plaudit.tables.rated import read_rated
 from plaudit.text.tokens import tokenize
 
@@ -109,7 +109,7 @@ def read_parts(study: Study, name: str) -> Parts:
 
 
 def load_reviews(study: Study, name: str) -> ReviewData:
-    settings = preset_named(PRESETS, study.preset)
+    settings = PRESETS[study.preset]
     if name == "Home":
         settings = changed(settings, {"description_words": _HOME_DESCRIPTION_WORDS})
     training, validation, test = (corpus.examples for corpus in read_parts(study, name).values())

@@ -1,7 +1,7 @@
 """Rated reviews with titles, and training a system on them."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -84,7 +84,7 @@ class ReviewData(Dataset):
 
     def prepare(self, system: System, settings: RatingSettings, seed: int) -> PaperTask:
         """The product's own preparation, with the system's network and task in place of its own."""
-        rows = sorted(np.random.default_rng(seed).permutation(len(self.training))[: self._rows(system)])
+        rows = self._rows(system.share, seed)
         split = Split(
             [self.training[row] for row in rows], [self._words[row] for row in rows], self.validation, Counter()
         )
@@ -96,8 +96,12 @@ class ReviewData(Dataset):
         prepared.start.load_into(network)
         return network.task(**vars(replace(task, network=network)))
 
-    def _rows(self, system: System) -> int:
-        return math.ceil(system.share * len(self.training))
+    def _rows(self, share: float, seed: int) -> list[int]:
+        """The same share of each label's training rows."""
+        by_label = defaultdict(list)
+        for row in np.random.default_rng(seed).permutation(len(self.training)).tolist():
+            by_label[self.training[row].label].append(row)
+        return sorted(row for rows in by_label.values() for row in rows[: math.ceil(share * len(rows))])
 
     def _titles_scored(self, system: System) -> bool:
         """Beam search is slow, so only Table 2's rows, under any name, and variants write the test titles."""

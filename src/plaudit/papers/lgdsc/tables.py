@@ -28,7 +28,7 @@ _TEXT = (
     "but it flies beautifully and she loves it. Great fun for the price."
 )
 _NOT_COMPARABLE = (
-    "Published is the mean over the paper's four domains. The paper has other files and larger networks, "
+    "The published figures are means over the paper's four domains. The paper has other files and larger networks, "
     "so these scores are not comparable with it."
 )
 
