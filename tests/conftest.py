@@ -1,5 +1,6 @@
 import io
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -30,3 +31,26 @@ def cli(monkeypatch, capsys):
         return Finished(exit_.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny_models():
+    """Folders of format 1, trained on made-up text. They are never regenerated: they stand for users' old models."""
+    return {kind: Path(__file__).parent / "fixtures" / f"model-1-{kind}" for kind in ("rating", "aspects")}
+
+
+@pytest.fixture(scope="session")
+def assert_alike():
+    """Two results must have the same labels, titles and spans, and numbers within 1e-4."""
+
+    def nearly(value):
+        if isinstance(value, dict):
+            return {key: nearly(part) for key, part in value.items()}
+        if isinstance(value, list):
+            return list(map(nearly, value))
+        return pytest.approx(value, abs=1e-4) if isinstance(value, float) else value
+
+    def check(result, expected):
+        assert result.to_dict() == nearly(expected.to_dict())
+
+    return check

@@ -1,7 +1,9 @@
 """Label descriptions: the words that stand for each label (LGDSC, Eqs. 1-8)."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
+from numbers import Real
 
 import numpy as np
 
@@ -10,13 +12,21 @@ from plaudit.results import Label
 from plaudit.text.tokens import is_word, tokenize
 
 STRATEGIES = ("distinctive", "tf", "tf-ilf", "tf-ile", "tfidf", "tfidf-ilf", "tfidf-ile")
+MOST_LABELS = 101
 
 
 def describe_labels(
-    texts: Iterable[str], labels: Iterable[Label], strategy: str = "distinctive", k: int = 20
+    texts: Iterable[str | None], labels: Iterable[Label], strategy: str = "distinctive", k: int = 20
 ) -> dict[Label, list[str]]:
     """The `k` best words for each label, best first. Ties go alphabetically; a label may have fewer words."""
-    return describe_words((tokenize(text).words for text in texts), labels, strategy, k)
+    texts, labels = list(texts), list(labels)
+    if len(texts) != len(labels):
+        raise DataError(f"There are {len(texts):,} texts and {len(labels):,} labels. Give one label for each text.")
+    for number, label in enumerate(labels):
+        if not (isinstance(label, str) or (isinstance(label, Real) and math.isfinite(label))):
+            raise DataError(f"Label {number} is {label!r}, not a number or a name. Leave out the rows that have none.")
+    reviews = (tokenize(text).words if isinstance(text, str) else [] for text in texts)
+    return describe_words(reviews, labels, strategy, k)
 
 
 def describe_words(
@@ -57,7 +67,10 @@ def describe_words(
 
 def ordered_labels(labels: Iterable[Label]) -> list[Label]:
     """Numbers by value, then names alphabetically."""
-    return sorted(set(labels), key=lambda label: (isinstance(label, str), label))
+    order = sorted(set(labels), key=lambda label: (isinstance(label, str), label))
+    if len(order) > MOST_LABELS:
+        raise DataError(f"The data has {len(order):,} labels, and the limit is {MOST_LABELS}. Check --rating-column.")
+    return order
 
 
 def score_words(uses: np.ndarray, reviews_with: np.ndarray, sizes: np.ndarray, strategy: str) -> np.ndarray:
@@ -74,7 +87,8 @@ def score_words(uses: np.ndarray, reviews_with: np.ndarray, sizes: np.ndarray, s
         rates = (reviews_with + 0.5) / (sizes[:, None] + 1)
         skew = np.log(len(sizes)) - _entropy(rates / rates.sum(axis=0))
         is_common = reviews >= np.clip(sizes.sum() // 50, 1, 10)
-        return relevance * skew * is_common * (rates == rates.max(axis=0))
+        # An even word's skew is zero only up to rounding.
+        return relevance * skew * (is_common & (skew > 1e-12) & (rates == rates.max(axis=0)))
     return relevance
 
 

@@ -13,73 +13,73 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    vocabulary_size: int = Field(40_000, ge=10)
-    embedding_width: int = Field(128, ge=1)
-    width: int = Field(160, ge=2, multiple_of=2)
-    residual_share: float = Field(0.5, ge=0, le=1)  # δ of Eq. 14
-    dropout: float = Field(0.2, ge=0, lt=1)  # on embeddings and encoder states
-    word_dropout: float = Field(0.03, ge=0, lt=1)
+    vocabulary_size: int = Field(default=40_000, ge=10)
+    embedding_width: int = Field(default=128, ge=1)
+    width: int = Field(default=160, ge=2, multiple_of=2)
+    residual_share: float = Field(default=0.5, ge=0, le=1)  # δ of Eq. 14
+    dropout: float = Field(default=0.2, ge=0, lt=1)  # on embeddings and encoder states
+    word_dropout: float = Field(default=0.03, ge=0, lt=1)
 
-    epochs: float | None = Field(None, gt=0)  # None: 4 passes, or more where the data is small
-    batch_size: int = Field(32, ge=1)
-    learning_rate: float = Field(2e-3, gt=0)
-    word_rate: float = Field(0.5, ge=0)  # the word table's share of the learning rate; 0 freezes it
-    encoder_rate: float = Field(4e-5, gt=0)  # the learning rate of a pretrained encoder
-    weight_decay: float = Field(0.01, ge=0)
-    gradient_norm: float = Field(2.0, gt=0)
+    epochs: float | None = Field(default=None, gt=0)  # None: 4 passes, or more where the data is small
+    batch_size: int = Field(default=32, ge=1)
+    learning_rate: float = Field(default=2e-3, gt=0)
+    word_rate: float = Field(default=0.5, ge=0)  # the word table's share of the learning rate; 0 freezes it
+    encoder_rate: float = Field(default=4e-5, gt=0)  # the learning rate of a pretrained encoder
+    weight_decay: float = Field(default=0.01, ge=0)
+    gradient_norm: float = Field(default=2.0, gt=0)
     schedule: Literal["linear", "halving", "constant"] = "linear"
-    check_every: int = Field(500, ge=1)  # steps between validations and checkpoints, at most
-    patience: int = Field(6, ge=1)
+    check_every: int = Field(default=500, ge=1)  # steps between validations and checkpoints, at most
+    patience: int = Field(default=6, ge=1)
 
 
 class RatingSettings(Settings):
     """LGDSC."""
 
     strategy: Literal["distinctive", "tf", "tf-ilf", "tf-ile", "tfidf", "tfidf-ilf", "tfidf-ile"] = "distinctive"
-    description_words: int = Field(30, ge=1)  # K
+    description_words: int = Field(default=30, ge=1)  # K
     label_softmax: bool = True  # Eq. 23 as printed has none
     channels: Literal["both", "label", "self"] = "both"
-    attention_width: int = Field(64, ge=1)
-    classifier_dropout: float = Field(0.1, ge=0, lt=1)
-    training_tokens: int = Field(400, ge=1)
+    attention_width: int = Field(default=64, ge=1)
+    classifier_dropout: float = Field(default=0.1, ge=0, lt=1)
+    training_tokens: int = Field(default=400, ge=1)
 
     titles: bool = True
-    title_vocabulary: int = Field(2_000, ge=6)
-    title_width: int = Field(128, ge=1)
-    title_tokens: int = Field(12, ge=1)
+    title_vocabulary: int = Field(default=2_000, ge=6)
+    title_width: int = Field(default=128, ge=1)
+    title_tokens: int = Field(default=12, ge=1)
     title_knows_rating: bool = True
-    beam: int = Field(3, ge=1)
+    beam: int = Field(default=3, ge=1)
     length_bonus: float = 1.0  # added to a title's log-probability for each word
 
-    title_weight: float = Field(0.3, ge=0)  # β of Eq. 39, in its order
-    source_weight: float = Field(1.0, ge=0)
-    summary_weight: float = Field(0.1, ge=0)
-    consistency_weight: float = Field(0.05, ge=0)
+    title_weight: float = Field(default=0.3, ge=0)  # β of Eq. 39, in its order
+    source_weight: float = Field(default=1.0, ge=0)
+    summary_weight: float = Field(default=0.1, ge=0)
+    consistency_weight: float = Field(default=0.05, ge=0)
     sum_title_loss: bool = False  # Eq. 22 as printed sums over a title's words
-    teacher_share: float = Field(0.8, ge=0, le=1)  # of the target, for rows that have a teacher's probabilities
+    teacher_share: float = Field(default=0.8, ge=0, le=1)  # of the target, for rows that have a teacher's probabilities
     calibrate: bool = True
 
 
 class AspectSettings(Settings):
     """The tagger, the linker and LAC-Pos."""
 
-    width: int = Field(256, ge=2, multiple_of=2)
-    dropout: float = Field(0.3, ge=0, lt=1)
-    word_dropout: float = Field(0.05, ge=0, lt=1)
-    head_width: int = Field(128, ge=2, multiple_of=2)
-    tagger_weight: float = Field(4.0, ge=0)
+    width: int = Field(default=256, ge=2, multiple_of=2)
+    dropout: float = Field(default=0.3, ge=0, lt=1)
+    word_dropout: float = Field(default=0.05, ge=0, lt=1)
+    head_width: int = Field(default=128, ge=2, multiple_of=2)
+    tagger_weight: float = Field(default=4.0, ge=0)
 
     own_lstm: bool = False  # True: LAC-Pos reads word embeddings with its own BiLSTM, not the tagger's states
     distance_embedding: bool = True
     classifier_sees_target: bool = True
-    filters: int = Field(128, ge=1)
-    polarity_dropout: float = Field(0.2, ge=0, lt=1)
-    reach: int = Field(20, ge=1)
-    context_sentences: int = Field(0, ge=0)
+    filters: int = Field(default=128, ge=1)
+    polarity_dropout: float = Field(default=0.2, ge=0, lt=1)
+    reach: int = Field(default=20, ge=1)
+    context_sentences: int = Field(default=0, ge=0)
     position: Literal["normalised", "gaussian"] = "gaussian"
-    sigma: float = Field(5.0, gt=0)
+    sigma: float = Field(default=5.0, gt=0)
     penalty: Literal["absolute", "kl", "js"] = "absolute"
-    penalty_weight: float = Field(0.05, ge=0)  # λ; 0 is plain LAC
+    penalty_weight: float = Field(default=0.05, ge=0)  # λ; 0 is plain LAC
 
 
 RATING_PRESETS = {

@@ -31,5 +31,11 @@ def main() -> None:
     try:
         build_app()(prog_name="plaudit")
     except (PlauditError, OSError) as error:
-        note(f"Error: {error}")
+        note(f"Error: {_in_words(error)}")
         sys.exit(2)
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return ": ".join(str(part) for part in (error.filename2 or error.filename, error.strerror) if part) + "."
+    return str(error)

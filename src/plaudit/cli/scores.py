@@ -13,8 +13,9 @@ def evaluation_text(evaluation: Evaluation) -> str:
     parts = [
         ", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items()),
         _aligned([("score", "value", "95% interval", "baseline"), *evaluation.table()]),
-        _aligned([["true \\ answer", *names, "none"], *confusion]),
     ]
+    if any(map(any, evaluation.confusion)):
+        parts.append(_aligned([["true \\ answer", *names, "none"], *confusion]))
     return "\n\n".join(parts)
 
 

@@ -37,7 +37,9 @@ def evaluate(
         raise DataError(f"{folder.path} holds a model of kind {folder.manifest.kind}, not {kind}. Leave out --kind.")
     analyzer = analyzer_for([folder], threads)
     if isinstance(folder.manifest, RatingManifest):
-        rated = read_rated(files, options, folder.manifest.labels, on_open=on_open)
+        # Names must be spelled as the model spells them. Among numbers, a stray name is dropped, as in training.
+        has_names = any(isinstance(label, str) for label in folder.manifest.labels)
+        rated = read_rated(files, options, folder.manifest.labels if has_names else None, on_open=on_open)
         evaluation, dropped = score_ratings(analyzer, _examples(rated)), rated.dropped
     else:
         marked = read_aspects(files, options, on_open=on_open)

@@ -25,7 +25,7 @@ def score_ratings(analyzer: Analyzer, reviews: Sequence[RatedReview], titles: bo
     labels = analyzer.labels
     if strangers := {review.label for review in reviews} - set(labels):
         raise DataError(
-            f"The data has the label {min(strangers, key=str)!r}, but the model answers with {labels}. "
+            f"The data has the label {max(strangers, key=str)!r}, but the model answers with {labels}. "
             "Use a model trained on these labels, or pick another --rating-column."
         )
     results = analyzer.analyze([review.text for review in reviews], ["rating", "title"] if titles else ["rating"])

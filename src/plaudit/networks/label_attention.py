@@ -65,7 +65,7 @@ class DualChannelAttention(nn.Module):
         return ((shares * weights).sum(dim=1).mean(dim=1, keepdim=True) @ states)[:, 0]
 
     def without_each_token(self, states: Tensor, is_token: Tensor, labels: Tensor) -> Tensor:
-        """What `forward` gives when a token is left out of the sums of Eqs. 25 and 27. Returns (batch, token, width)."""
+        """`forward` with each token in turn left out of the sums of Eqs. 25 and 27. Returns (batch, token, width)."""
         weights = self.weights(states, is_token, labels)
         shares = self._shares(weights, states, leave_out=True).flatten(1, 2)
         flat = weights.flatten(1, 2)

@@ -100,8 +100,10 @@ class RatingNetwork(nn.Module):
         keys, state = self.start_title(states, is_token, logits)
         embedded = self.reader.dropout(self.reader.words(previous))
         decoded = self.reader.dropout(self.decoder.advance(embedded, state))
-        word_probs = mix_copy(*self.decoder(embedded, decoded, states, keys, is_token), slots)
-        return TitleReading(word_probs, self.summary_view(decoded, is_step, self.label_vectors()))
+        generated, copied = self.decoder(embedded, decoded, states, keys, is_token)
+        return TitleReading(
+            mix_copy(generated, copied, slots), self.summary_view(decoded, is_step, self.label_vectors())
+        )
 
     def extend_title(
         self,

@@ -82,14 +82,14 @@ class Analyzer:
             rater.fill([results[row] for row in rows], [reviews[row] for row in rows], rater.tasks & {*asked})
 
         def find(finder: AspectFinder, rows: list[int]) -> None:
-            spans = terms and [_term_spans(reviews[row], terms[row]) for row in rows]
-            for row, aspects in zip(rows, finder.find([reviews[row] for row in rows], spans or None), strict=True):
+            spans = None if terms is None else [_term_spans(reviews[row], terms[row]) for row in rows]
+            for row, aspects in zip(rows, finder.find([reviews[row] for row in rows], spans), strict=True):
                 results[row].aspects = aspects
 
         jobs: list[Callable[[], None]] = []
         possible: list[str] = []
-        for model in filter(None, (self._rater, self._finder)):
-            if tasks := [task for task in asked if task in model.tasks]:
+        for model in (self._rater, self._finder):
+            if model and (tasks := [task for task in asked if task in model.tasks]):
                 possible += tasks
                 run = partial(rate, model) if isinstance(model, Rater) else partial(find, model)
                 readable = _readable(model, has_words, reviews)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapte
 
 from plaudit.errors import ModelError
 from plaudit.hub import resolve_model
-from plaudit.results import Label
+from plaudit.results import SENTIMENTS, Label
 from plaudit.settings import AspectSettings, RatingSettings
 from plaudit.text.indexing import Indexer
 from plaudit.text.pieces import Pieces, PieceSettings
@@ -46,7 +46,7 @@ class RatingManifest(_Manifest):
     labels: list[Label]
     settings: RatingSettings
     descriptions: dict[str, list[str]]
-    temperature: float = Field(1.0, gt=0)
+    temperature: float = Field(default=1.0, gt=0)
     label_offsets: list[float]  # added to the tempered logits, against imbalance
 
     def graph_names(self) -> list[str]:
@@ -100,7 +100,7 @@ def open_folder(path: Path) -> Folder:
     if (path / WEIGHTS).resolve().parent != (path / "encode.onnx").resolve().parent:
         # ONNX Runtime reads weights only from beside the graph.
         raise ModelError(f"{path / WEIGHTS} is a link into another folder. Copy the model with its links followed.")
-    pieces = manifest.encoder and Pieces((path / TOKENIZER).read_text("utf-8"), manifest.encoder.pieces)
+    pieces = Pieces((path / TOKENIZER).read_text("utf-8"), manifest.encoder.pieces) if manifest.encoder else None
     return Folder(path, manifest, Indexer(Vocabulary(json.loads((path / VOCABULARY).read_bytes())), pieces))
 
 
@@ -121,6 +121,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise ModelError(f"{path} is damaged at {where}: {fault['msg']}. Copy the folder again.") from None
     except (ValueError, KeyError, TypeError):
         raise ModelError(f"{path} is damaged: it is not a Plaudit manifest. Copy the folder again.") from None
-    if isinstance(manifest, RatingManifest) and len(manifest.labels) != len(manifest.label_offsets):
+    outputs = len(manifest.label_offsets if isinstance(manifest, RatingManifest) else SENTIMENTS)
+    if not len(manifest.labels) == len(set(map(str, manifest.labels))) == outputs:
         raise ModelError(f"{path} is damaged: its labels do not fit the network. Copy the folder again.")
     return manifest

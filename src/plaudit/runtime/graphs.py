@@ -6,6 +6,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from plaudit.errors import ModelError
+from plaudit.runtime.folder import MANIFEST
+
 
 class Graphs(Protocol):
     """A network's exported methods, by name. Training supplies PyTorch ones, so that it decodes as users do."""
@@ -18,6 +21,7 @@ class OnnxGraphs:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder.absolute()
+        self._manifest = self._stored_manifest()
         self._sessions: dict[str, tuple[Any, list[str]]] = {}
         self._opening = threading.Lock()
 
@@ -28,9 +32,16 @@ class OnnxGraphs:
         session, used = self._sessions[name]
         return session.run(None, {key: inputs[key] for key in used})
 
+    def _stored_manifest(self) -> bytes | None:
+        path = self._folder / MANIFEST
+        return path.read_bytes() if path.is_file() else None
+
     def _open(self, name: str) -> tuple[Any, list[str]]:
         import onnxruntime
 
+        # Another model's graph would run on this one's words and states, and give nonsense without failing.
+        if self._stored_manifest() != self._manifest:
+            raise ModelError(f"{self._folder} was replaced or removed after it was loaded. Load the model again.")
         options = onnxruntime.SessionOptions()
         # Whole batches run side by side instead: a GRU's steps are too small to share between threads.
         options.intra_op_num_threads = 1

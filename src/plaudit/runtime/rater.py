@@ -14,6 +14,7 @@ from plaudit.text.tokens import Tokens, is_word
 
 _MOST_HIGHLIGHTS = 8
 _FEWEST_HIGHLIGHTS = 3
+_LEAST_WEIGHT = 1e-4
 _FAINTEST_SHARE = 0.15  # of the strongest word's weight
 
 
@@ -67,10 +68,12 @@ class Rater:
 
 def _strongest(review: Tokens, weights: np.ndarray) -> list[Highlight]:
     found: list[Highlight] = []
+    # The last digits are rounding noise, which differs with the batch and must not choose or order the words.
+    weights = weights.round(5)
     for position in np.argsort(-np.abs(weights), kind="stable").tolist():
-        weight = round(float(weights[position]), 6)
+        weight = float(weights[position])
         is_faint = len(found) >= _FEWEST_HIGHLIGHTS and abs(weight) < _FAINTEST_SHARE * abs(found[0].weight)
-        if not weight or is_faint or len(found) == _MOST_HIGHLIGHTS:
+        if abs(weight) < _LEAST_WEIGHT or is_faint or len(found) == _MOST_HIGHLIGHTS:
             break
         if is_word(review.words[position]):
             start, end = review.spans[position]

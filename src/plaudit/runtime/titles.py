@@ -77,7 +77,8 @@ class TitleWriter:
                 break
             if not going.all():
                 memory = {name: array[going] for name, array in memory.items()}
-                live, scores, state, written, previous = (a[going] for a in (live, scores, state, written, previous))
+                live, scores, state = live[going], scores[going], state[going]
+                written, previous = written[going], previous[going]
         return best
 
     def _spell(self, title: list[int], review: Tokens, slots: list[int]) -> str:

@@ -47,7 +47,8 @@ class Indexer:
     pieces: Pieces | None = None
 
     def index(self, words: Sequence[str]) -> Indexed:
-        return Indexed(np.array(self.vocabulary.ids(words), np.int32), self.pieces and self.pieces.of_words(words))
+        pieces = self.pieces.of_words(words) if self.pieces else None
+        return Indexed(np.array(self.vocabulary.ids(words), np.int32), pieces)
 
     def batch(self, texts: Sequence[Indexed]) -> dict[str, np.ndarray]:
         ids, is_token = pad([text.ids for text in texts])

@@ -32,7 +32,7 @@ def windows(
 
     Returns (target, token) arrays: flat positions, a padding mask, each token's role and its distance to the target.
     """
-    text, term_start, term_end, phrase_start, phrase_end = targets.T
+    text, term_start, term_end, phrase_start, phrase_end = (targets[:, column] for column in range(5))
     has_phrase = phrase_end > 0
     # A far-off term says nothing about this phrase's sentiment, so the phrase stands alone.
     is_far = has_phrase & (np.maximum(term_start - phrase_end, phrase_start - term_end) > reach)
@@ -53,10 +53,7 @@ def windows(
 
     position = first[:, None] + np.arange((last - first).max())
     in_window = position < last[:, None]
-    to_term, to_phrase = (
-        np.maximum(np.maximum(low[:, None] - position, position - high[:, None] + 1), 0)
-        for low, high in ((term_start, term_end), (phrase_start, phrase_end))
-    )
+    to_term, to_phrase = _distance(position, term_start, term_end), _distance(position, phrase_start, phrase_end)
     role = np.where(has_phrase[:, None] & (to_phrase == 0), PHRASE, np.where(to_term == 0, TERM, CONTEXT))
     return {
         "window": origin[:, None] + position * in_window,
@@ -64,6 +61,10 @@ def windows(
         "role": role * in_window,
         "distance": np.minimum(to_term, to_phrase),
     }
+
+
+def _distance(position: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    return np.maximum(np.maximum(start[:, None] - position, position - end[:, None] + 1), 0)
 
 
 def candidate_pairs(

@@ -1,6 +1,7 @@
 """From files to a model folder."""
 
 import shutil
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from plaudit.tables.ratings import parse_rating
 from plaudit.tables.reader import Tables
 from plaudit.tables.rows import DEFAULT_OPTIONS, ReadOptions
 from plaudit.training.aspects import fit_aspects, split_aspects
+from plaudit.training.fitting import uses_gpu
 from plaudit.training.job import Fitted, Job
 from plaudit.training.rating import fit_rating, split_ratings
 from plaudit.training.saving import check_output, inert_markdown, save_model
@@ -60,7 +62,8 @@ def train_rating(
     job = _job(Path(output), choices)
     labels = labels and _parsed(labels)
     corpus = read_rated(files, options, labels, on_open=on_open)
-    split = split_ratings(corpus, read_rated(valid, options, labels) if valid else None, job.seed)
+    held = read_rated(valid, options, labels, on_open=on_open) if valid else None
+    split = split_ratings(corpus, held, job.seed)
     return _finish(fit_rating(split, job, labels), split.validation, Path(output), job, files, choices)
 
 
@@ -76,7 +79,7 @@ def train_aspects(
     """Train an aspects model on marked opinions, and write its folder. Called again after a kill, it resumes."""
     job = _job(Path(output), choices)
     corpus = read_aspects(files, options, on_open=on_open)
-    split = split_aspects(corpus, read_aspects(valid, options) if valid else None, job.seed)
+    split = split_aspects(corpus, read_aspects(valid, options, on_open=on_open) if valid else None, job.seed)
     return _finish(fit_aspects(split, job), split.validation, Path(output), job, files, choices)
 
 
@@ -95,8 +98,14 @@ def _job(output: Path, choices: Choices) -> Job:
     job = Job(**given)
     if not 0 <= job.seed < 2**32:
         raise DataError(f"The seed is {job.seed}. Give one from 0 to {2**32 - 1}.")
+    # What would fail hours later fails now.
+    uses_gpu(job.device)
     output = output.absolute()
-    output.parent.mkdir(parents=True, exist_ok=True)  # a place that cannot be written to fails now, not hours later
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=output.parent).close()
+    except OSError as error:
+        raise DataError(f"Cannot write into {output.parent}: {error.strerror}. Choose another folder.") from None
     return replace(job, checkpoints=output.with_name(f".{output.name}.checkpoints"))
 
 

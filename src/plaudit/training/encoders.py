@@ -1,5 +1,6 @@
 """Hugging Face encoders: fetching one, and rebuilding one from a model folder."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +28,11 @@ class Encoder(NamedTuple):
 
 def fetch_encoder(name: str) -> Encoder:
     """`name` is a folder, or a model on the Hugging Face Hub."""
+    is_path = Path(name).exists() or Path(name).is_absolute() or name.startswith((".", "~"))
+    if is_path and not Path(name, "config.json").is_file():
+        raise DataError(
+            f"{Path(name, 'config.json')} is missing. Give --encoder a Hugging Face model's name or folder."
+        )
     with needs_extra("transformers"):
         from transformers import AutoModel, AutoTokenizer, logging
 

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import signal
 import sys
 import time
 import warnings
@@ -25,6 +26,7 @@ from plaudit.training.torch_graphs import as_tensors
 
 _WARM_UP_SHARE = 0.05
 _SECONDS_BETWEEN_REPORTS = 30
+_LARGEST_WEIGHT = torch.finfo(torch.float16).max
 
 
 class Task(Protocol):
@@ -35,6 +37,9 @@ class Task(Protocol):
 
     @property
     def examples(self) -> Sequence[Any]: ...
+
+    @property
+    def validation(self) -> Sequence[Any]: ...
 
     @property
     def lengths(self) -> Sequence[int]: ...
@@ -50,7 +55,7 @@ class Task(Protocol):
 
 def fit(task: Task, settings: Settings, job: Job) -> str:
     """Train, and leave the network with the weights that validated best. Returns a line about the run."""
-    on_gpu = _uses_gpu(job.device)
+    on_gpu = uses_gpu(job.device)
     schedule = Schedule(task.lengths, settings, job.seed)
     workers = min((os.cpu_count() or 1) // 2, 6) if on_gpu and sys.platform == "linux" else 0
     module = _Training(task, settings, schedule, job, workers)
@@ -77,7 +82,12 @@ def fit(task: Task, settings: Settings, job: Job) -> str:
             enable_progress_bar=False,
             enable_model_summary=False,
         )
-        trainer.fit(module, ckpt_path=resume_from, weights_only=True)
+        try:
+            trainer.fit(module, ckpt_path=resume_from, weights_only=True)
+        except SystemExit:
+            # Lightning ends the process on either signal, and after SIGTERM with the status of success.
+            job.log("Stopped. The same command goes on from the last validation.")
+            raise (SystemExit(128 + signal.SIGTERM) if trainer.received_sigterm else KeyboardInterrupt) from None
     task.network.load_state_dict(module.best["weights"])
     task.network.to("cuda" if on_gpu else "cpu").eval()
     return (
@@ -86,7 +96,7 @@ def fit(task: Task, settings: Settings, job: Job) -> str:
     )
 
 
-def _uses_gpu(device: str) -> bool:
+def uses_gpu(device: str) -> bool:
     if device not in ("auto", "cpu", "cuda"):
         raise DataError(f"There is no device {device!r}. Choose auto, cpu or cuda.")
     if device == "cuda" and not torch.cuda.is_available():
@@ -97,7 +107,7 @@ def _uses_gpu(device: str) -> bool:
 def _run_digest(task: Task, settings: Settings, job: Job) -> str:
     """A checkpoint is resumed only by the same data, settings, seed and starting weights."""
     digest = hashlib.sha256(f"{settings!r} {job.seed}".encode())
-    for example in task.examples:
+    for example in [*task.examples, *task.validation]:
         digest.update(ascii(example).encode())
     for weight in task.network.state_dict().values():
         digest.update(np.ascontiguousarray(weight.numpy()).data)
@@ -162,7 +172,8 @@ class _Training(lightning.LightningModule):
     def on_train_epoch_end(self) -> None:
         self.network.eval()
         with torch.no_grad():
-            score, description = self._task.validate()
+            is_sound = all(weight.abs().max() < _LARGEST_WEIGHT for weight in self.network.parameters())
+            score, description = self._task.validate() if is_sound else (np.nan, "")
         if not np.isfinite(score):
             raise DataError("Training diverged. Try a lower rate, such as --set learning_rate=0.0005.")
         best = self.best

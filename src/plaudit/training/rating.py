@@ -22,9 +22,8 @@ from plaudit.training.fitting import fit
 from plaudit.training.job import Fitted, Job
 from plaudit.training.rating_task import RatingTask
 from plaudit.training.splits import Split, split_corpus
-from plaudit.training.start import Start, choose_start
+from plaudit.training.start import Start, choose_start, open_parent
 
-_MOST_LABELS = 101
 _PER_LABEL_WEIGHTS = ["classifier.3.weight", "classifier.3.bias", "score.2.weight", "rating_to_title.weight"]
 
 
@@ -44,7 +43,8 @@ def split_ratings(corpus: Corpus[RatedReview], validation: Corpus[RatedReview] |
 
 def prepare_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] | None = None) -> Prepared:
     counts = Counter(review.label for review in split.training)
-    order = _checked_labels(labels, counts, split.validation)
+    inherited = [] if job.init is None else open_parent("rating", job.init).manifest.labels
+    order = _checked_labels(labels, counts, split.validation, inherited)
     titles = [title_words(review.title, words) for review, words in zip(split.training, split.words, strict=True)]
     titled = sum(map(bool, titles))
     automatic = sum(bool(review.title) for review in split.training) - titled
@@ -63,9 +63,9 @@ def prepare_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] 
         "titles": settings.titles and bool(titled or (parent and parent.settings.titles)),
         "title_vocabulary": min(settings.title_vocabulary, len(vocabulary)),
     }
+    # The search picks one more word than it has beams, from a review that may have only one.
+    fitting["beam"] = min(settings.beam, fitting["title_vocabulary"])
     settings = start.settings = changed(settings, fitting)
-    if parent and labels is None and set(order) <= set(parent.labels):
-        order = parent.labels
     if parent and order == parent.labels:
         descriptions = parent.descriptions
     else:
@@ -110,16 +110,19 @@ def fit_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] | No
 
 
 def _checked_labels(
-    labels: Sequence[Label] | None, counts: Counter[Label], validation: Sequence[RatedReview]
+    labels: Sequence[Label] | None,
+    counts: Counter[Label],
+    validation: Sequence[RatedReview],
+    inherited: Sequence[Label],
 ) -> list[Label]:
-    order = ordered_labels(counts) if labels is None else list(labels)
+    """The labels in order. Those of the starting model are kept if they cover the data, and then need no rows."""
+    order = list(labels or (inherited if set(counts) <= set(inherited) else ordered_labels(counts)))
+    known = order if order == inherited else counts
     if len(set(order)) < len(order):
         raise DataError(f"--labels names a label twice: {order}.")
-    if len(order) > _MOST_LABELS:
-        raise DataError(f"The data has {len(order):,} labels, and the limit is {_MOST_LABELS}. Check --rating-column.")
     if len(counts) < 2:
         raise DataError(f"Every training row has the label {next(iter(counts))!r}. Training needs two labels or more.")
-    if unseen := [label for label in [*order, *(review.label for review in validation)] if label not in counts]:
+    if unseen := [label for label in [*order, *(review.label for review in validation)] if label not in known]:
         raise DataError(
             f"No training row has the label {unseen[0]!r}. Add some, or remove it from --labels and --valid."
         )

@@ -81,8 +81,11 @@ def _hold_out(keys: list[str], strata: list[Hashable], seed: int) -> set[str]:
         members[stratum].append(key)
     share = min(_VALIDATION_SHARE, _MOST_VALIDATION_ROWS / max(len(stratum_of), 1))
     generator = np.random.default_rng(seed)
-    return {
+    held = {
         texts[place]
         for texts in members.values()
         for place in generator.permutation(len(texts))[: min(max(round(share * len(texts)), 1), len(texts) - 1)]
     }
+    # A rare stratum's only text may have been held out as another's.
+    trained = {stratum for key, stratum in zip(keys, strata, strict=True) if key not in held}
+    return held - {key for stratum, key in dict(zip(strata, keys, strict=True)).items() if stratum not in trained}

@@ -110,13 +110,19 @@ def _vectors(job: Job, texts: Texts, width: int) -> WordVectors:
     return word2vec(texts, width, job.seed)
 
 
+def open_parent(kind: str, init: str | Path) -> Folder:
+    """The model that `--init` names."""
+    parent = open_model(BUNDLED / kind if init == "bundled" else init)
+    if parent.manifest.kind != kind:
+        raise DataError(f"{parent.path} holds a model of kind {parent.manifest.kind}. --init needs one of kind {kind}.")
+    return parent
+
+
 def _from_model(kind: str, default: Kind, job: Job, texts: Texts) -> Start[Kind]:
     if job.encoder or job.vectors is not None or job.preset not in (None, "default"):
         raise DataError("--init keeps its model's network, so leave out --encoder, --vectors and --preset.")
-    parent = open_model(BUNDLED / kind if job.init == "bundled" else job.init or "")
+    parent = open_parent(kind, job.init or "")
     manifest = parent.manifest
-    if manifest.kind != kind:
-        raise DataError(f"{parent.path} holds a model of kind {manifest.kind}. --init needs one of kind {kind}.")
     settings = changed(default, {**manifest.settings.model_dump(), **_FINE_TUNING, **job.settings})
 
     old = parent.indexer.vocabulary
@@ -126,6 +132,7 @@ def _from_model(kind: str, default: Kind, job: Job, texts: Texts) -> Start[Kind]
     weights = load_weights(parent.path / WEIGHTS)
     weights[WORD_TABLE] = weights[WORD_TABLE][old.ids(vocabulary.words)]
     transformer = manifest.encoder and rebuild_transformer(manifest.encoder)
-    origin = f"the model {parent.path.absolute().name} ({parent.fingerprint})"
+    name = "the bundled model" if job.init == "bundled" else f"the model {parent.path.absolute().name}"
+    origin = f"{name} ({parent.fingerprint})"
     indexer = Indexer(vocabulary, parent.indexer.pieces)
     return Start(settings, indexer, weights, origin, transformer, manifest.encoder, parent)

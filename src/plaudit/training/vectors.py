@@ -9,6 +9,7 @@ import numpy as np
 
 from plaudit.errors import DataError
 from plaudit.runtime.folder import WEIGHTS, open_folder
+from plaudit.tables.decoding import open_bytes
 from plaudit.text.tokens import tokenize
 from plaudit.text.vocabulary import PAD, SPECIALS, Vocabulary
 from plaudit.training.weights import load_weights
@@ -30,16 +31,20 @@ def read_vectors(path: Path) -> WordVectors:
         words = open_folder(path).indexer.vocabulary.words
         table = load_weights(path / WEIGHTS)["reader.words.weight"].numpy()
         return WordVectors(f"the word table of the model {path.name}", words[len(SPECIALS) :], table[len(SPECIALS) :])
+    if not path.is_file():
+        raise DataError(f"{path} does not exist. Give --vectors a file, a model folder, bundled or word2vec.")
     from gensim.models import KeyedVectors
 
-    with path.open("rb") as file:
+    with open_bytes(path, str(path)) as file:
         has_header = len(file.readline(100).split()) == 2
     try:
         vectors = KeyedVectors.load_word2vec_format(
-            path.absolute(), binary=path.suffix == ".bin", no_header=not has_header
+            path.absolute(), binary=path.name.endswith((".bin", ".bin.gz")), no_header=not has_header
         )
     except (ValueError, EOFError, TypeError) as error:
         raise DataError(f"{path} is not in word2vec's or GloVe's format ({error}). Name a binary file .bin.") from None
+    if not np.isfinite(vectors.vectors).all():
+        raise DataError(f"{path} has values that are not finite numbers. Remove those words.")
     return WordVectors(path.name, vectors.index_to_key, vectors.vectors)
 
 

@@ -36,6 +36,8 @@ def command(
         raise DataError("No row has both a text and a rating. Check --text-column and --rating-column.")
     texts, labels = (review.text for review in corpus.examples), (review.label for review in corpus.examples)
     descriptions = describe_labels(texts, labels, strategy.lower(), k)
+    if bare := [str(label) for label, words in descriptions.items() if not words]:
+        note(f"No word sets {', '.join(bare)} apart from other labels. --strategy tf lists the commonest words.")
     if as_json:
         print(json.dumps({str(label): words for label, words in descriptions.items()}, indent=2))
     else:

@@ -25,7 +25,9 @@ def command(
     preset: Annotated[str | None, _option("NAME", "default, or paper for the paper's sizes and settings.")] = None,
     encoder: Annotated[str | None, _option("NAME", "A Hugging Face encoder's name or folder.")] = None,
     init: Annotated[str | None, _option("DIR", "A model to fine-tune: its folder, or bundled.")] = None,
-    vectors: Annotated[str | None, _option("FILE", "Word vectors: a file, a model folder, bundled or word2vec.")] = None,
+    vectors: Annotated[
+        str | None, _option("FILE", "Word vectors: a file, a model folder, bundled or word2vec.")
+    ] = None,
     epochs: Annotated[float | None, _option("N", "Passes over the data. By default 4 to 20, by its size.")] = None,
     changes: Annotated[list[str] | None, _option("NAME=VALUE", "Change one setting. Repeatable.", "--set")] = None,
     seed: Annotated[int, _option("N", "Fixes the split, the first weights and the batches.")] = 0,

@@ -1,0 +1,59 @@
+from math import log
+
+import numpy as np
+import pytest
+
+from plaudit.evaluation import metrics
+from plaudit.evaluation.labels import beats_chance
+from plaudit.evaluation.scores import bootstrap_mean
+from plaudit.training.calibration import calibrate
+
+
+def confusion(truth, answers, label_count):
+    return metrics.confusion_matrix(np.array(truth), np.array(answers), label_count)
+
+
+def test_label_metrics_worked_by_hand():
+    matrix = confusion([0, 0, 0, 1], [0, 0, 1, 1], 3)
+    assert metrics.balanced_accuracy(matrix) == pytest.approx(0.8333, abs=1e-4)
+    assert metrics.accuracy(matrix) == 3 / 4
+    assert metrics.macro_f1(matrix) == pytest.approx((4 / 5 + 2 / 3) / 2)
+    assert metrics.mean_absolute_error(matrix, np.array([1, 3, 5])) == 2 / 4
+
+
+def test_an_unanswered_row_is_wrong_but_has_no_distance():
+    matrix = confusion([0, 0, 1], [0, 2, 0], 2)
+    assert matrix.tolist() == [[1, 0, 1], [1, 0, 0]]
+    assert metrics.accuracy(matrix) == 1 / 3
+    assert metrics.macro_f1(matrix) == (2 / 4 + 0) / 2
+    assert metrics.mean_absolute_error(matrix, np.array([1, 5])) == 4 / 2
+
+
+def test_calibration_error_weighs_each_bins_gap_by_its_rows():
+    error = metrics.calibration_error(np.array([0.5, 0.5, 0.95, 1]), np.array([True, True, True, False]))
+    assert error == pytest.approx(2 / 4 * (1 - 0.5) + 2 / 4 * (0.975 - 0.5))
+
+
+def test_span_f1_pools_the_reviews():
+    assert metrics.span_f1(np.array([[1, 2, 1], [1, 1, 4]])) == 2 * 2 / (3 + 5)
+
+
+def test_the_interval_of_a_share_is_near_its_normal_approximation():
+    score = bootstrap_mean(np.arange(400) % 2)
+    assert (score.value, score.low, score.high) == pytest.approx((0.5, 0.5 - 1.96 / 40, 0.5 + 1.96 / 40), abs=0.01)
+
+
+def test_chance_is_beaten_by_right_answers_only():
+    truth = np.arange(40) % 2
+    assert beats_chance(truth, truth, 2)
+    assert not beats_chance(truth, np.zeros(40, int), 2)
+    assert not beats_chance(truth, np.arange(40) // 20, 2)
+
+
+def test_the_correction_for_imbalance_is_the_weakest_that_scores_best():
+    # Against a prior of 9 to 1, the rare label's rows get odds of 1 to 2 and the others 1 to 100.
+    logits = np.log([[100, 1]] * 9 + [[2, 1]])
+    temperature, offsets, summary = calibrate(logits, np.array([0] * 9 + [1]), np.array([90, 10]))
+    weakest = min(tenths / 10 for tenths in range(11) if tenths / 10 * log(9) > log(2) / temperature)
+    assert offsets == pytest.approx([0, weakest * log(9)], abs=1e-4)
+    assert "macro-F1 from 47.4 to 100.0" in summary

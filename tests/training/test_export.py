@@ -1,0 +1,103 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from transformers import BertConfig, BertModel, BertTokenizer
+
+from plaudit.runtime.analyzer import analyzer_for
+from plaudit.runtime.folder import open_folder
+from plaudit.tables.corpora import read_aspects
+from plaudit.tables.rated import read_rated
+from plaudit.text.tokens import tokenize
+from plaudit.training.aspects import fit_aspects, split_aspects
+from plaudit.training.encoders import fetch_encoder
+from plaudit.training.job import Job
+from plaudit.training.rating import fit_rating, split_ratings
+from plaudit.training.saving import write_model
+from plaudit.training.weights import locate_weights
+
+TEXTS = ["lid", "The lid is very flimsy, and the zip is great. " * 4, "We use it a lot. " * 179 + "The lid is awful."]
+TERMS = [["lid"]] * 3
+ANALYZE_WITHOUT_TORCH = """
+import sys
+import plaudit
+
+(result,) = plaudit.load("rating", "aspects").analyze([sys.argv[1]], terms=[["lid"]])
+assert result.rating and result.title and result.highlights and result.aspects, result
+assert not {"torch", "transformers"} & set(sys.modules)
+"""
+
+
+@pytest.fixture(scope="module")
+def bert(tmp_path_factory):
+    """A random BERT that reads 28 pieces at a time, and spells most words letter by letter."""
+    folder = tmp_path_factory.mktemp("bert")
+    letters = "abcdefghijklmnopqrstuvwxyz0123456789.,"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "is", *letters, *(f"##{c}" for c in letters)]
+    BertTokenizer(vocab={piece: row for row, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 12}
+    # So many rows are stored as int8.
+    config = BertConfig(vocab_size=1_000, max_position_embeddings=32, initializer_range=0.5, **sizes)
+    BertModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+def fitted_model(made_up, kind, **start):
+    settings = (made_up.rating_settings if kind == "rating" else made_up.aspect_settings) | {"epochs": 1}
+    job = Job(device="cpu", settings=settings, **start)
+    if kind == "rating":
+        return fit_rating(split_ratings(read_rated(made_up.write("a.csv", made_up.rated(30))), None, 0), job)
+    return fit_aspects(split_aspects(read_aspects(made_up.write("a.jsonl", made_up.marked(20))), None, 0), job)
+
+
+def exported(fitted, compact):
+    write_model(fitted, Path("model"), compact)
+    return analyzer_for([open_folder(Path("model"))])
+
+
+@pytest.mark.parametrize("kind", ["rating", "aspects"])
+@pytest.mark.parametrize("has_encoder", [False, True])
+def test_unquantised_graphs_equal_pytorch(made_up, tiny_models, bert, assert_alike, kind, has_encoder):
+    fitted = fitted_model(made_up, kind, **({"encoder": bert} if has_encoder else {"init": tiny_models[kind]}))
+    graphs = exported(fitted, compact=False)
+    for terms in (None, TERMS):
+        results, expected = graphs.analyze(TEXTS, terms=terms), fitted.analyzer().analyze(TEXTS, terms=terms)
+        for result, wanted in zip(results, expected, strict=True):
+            assert result.status == "ok"
+            assert_alike(result, wanted)
+
+
+def test_compact_weights_stay_close(made_up, bert):
+    fitted = fitted_model(made_up, "rating", encoder=bert)
+    results, expected = exported(fitted, compact=True).analyze(TEXTS), fitted.analyzer().analyze(TEXTS)
+    assert {kind for kind, *_ in locate_weights(Path("model/weights.safetensors")).values()} == {"I8", "F16", "I64"}
+    for result, wanted in zip(results, expected, strict=True):
+        assert result.rating.probabilities == pytest.approx(wanted.rating.probabilities, abs=5e-3)
+
+
+@pytest.mark.parametrize("repeats", [1, 2, 3, 40])
+def test_every_word_of_a_long_review_is_read_from_a_window(bert, repeats):
+    pieces = fetch_encoder(bert).pieces
+    texts = [tokenize(text).words for text in ("zip", "The hinge is flimsy. " * repeats + "Why")]
+    arrays = pieces.batch([pieces.of_words(words) for words in texts], len(texts[1]))
+    assert arrays["piece_ids"].shape[1] <= 32
+    assert (len(arrays["piece_ids"]) > 2) == (repeats > 1)
+    for words, places in zip(texts, arrays["word_pieces"], strict=True):
+        read = np.ravel(arrays["piece_ids"])[places[: len(words)]]
+        assert read.tolist() == [pieces.of_word(word)[0] for word in words]
+
+
+def test_models_on_an_encoder_stand_alone_and_can_be_fine_tuned(train, made_up, bert):
+    encoder = shutil.copytree(bert, "bert")
+    train("rating", made_up.write("reviews.csv", made_up.rated(12)), "--encoder", encoder, output="rating")
+    train("aspects", made_up.write("opinions.jsonl", made_up.marked(12)), "--encoder", encoder, output="aspects")
+    shutil.rmtree(encoder)
+    before = open_folder(Path("aspects")).fingerprint
+    assert before in train("aspects", "opinions.jsonl", "--init", "aspects", output="aspects").err
+    assert open_folder(Path("aspects")).fingerprint != before
+    subprocess.run([sys.executable, "-c", ANALYZE_WITHOUT_TORCH, TEXTS[2]], check=True)
