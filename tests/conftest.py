@@ -54,3 +54,42 @@ def assert_alike():
         assert result.to_dict() == nearly(expected.to_dict())
 
     return check
+
+
+@pytest.fixture(params=["overfits", "has every gradient", "survives saving", "ignores a longer neighbour"])
+def model_contract(request, tmp_path):
+    """One of the checks that every architecture must pass.
+
+    `build()` gives a new training task and a function from row numbers to logits. The task has three rows: row n has
+    label number n, and the last is the longest.
+    """
+    import torch
+
+    from plaudit.training.torch_graphs import as_tensors
+    from plaudit.training.weights import load_weights, save_weights
+
+    def check(build):
+        torch.manual_seed(0)
+        (task, logits), rows = build(), [0, 1, 2]
+        network, batch = task.network, as_tensors(task.batch(rows))
+        if request.param == "overfits":
+            optimizer = torch.optim.Adam(network.parameters(), 0.03, fused=True)
+            for _ in range(40):
+                optimizer.zero_grad()
+                task.loss(batch).backward()
+                optimizer.step()
+            network.eval()
+            assert (logits(rows).softmax(dim=1).diagonal() > 0.6).all()
+        elif request.param == "has every gradient":
+            task.loss(batch).backward()
+            assert [name for name, weight in network.named_parameters() if not weight.grad.abs().sum() > 0] == []
+        elif request.param == "survives saving":
+            other, other_logits = build()
+            save_weights(network.eval(), tmp_path / "weights", compact=False)
+            other.network.eval().load_state_dict(load_weights(tmp_path / "weights"))
+            assert torch.equal(other_logits(rows), logits(rows))
+        else:
+            network.eval()
+            torch.testing.assert_close(logits(rows)[0], logits([0])[0])
+
+    return check

@@ -1,5 +1,3 @@
-"""What every network must do: learn a tiny set with all its weights, survive saving, and ignore its neighbours."""
-
 import pytest
 import torch
 
@@ -15,14 +13,13 @@ from plaudit.training.aspect_task import AspectTask
 from plaudit.training.job import Fitted
 from plaudit.training.rating_task import RatingTask
 from plaudit.training.torch_graphs import as_tensors
-from plaudit.training.weights import load_weights, save_weights
 
 INDEXER = Indexer(Vocabulary(["bad", "good", "plain", "lid", "zip", "the", ","]))
 SIZES = {"embedding_width": 7, "width": 10, "dropout": 0, "word_dropout": 0}
 RATED = [
     RatedReview("bad lid", 1, "Bad lid"),
     RatedReview("the zip , plain", 3, "Plain"),
-    RatedReview("good Zorvex lid", 5, "Good Zorvex"),
+    RatedReview("good Zorvex lid , good", 5, "Good Zorvex"),
 ]
 
 
@@ -34,9 +31,9 @@ def marked(text, *opinions):
 
 
 MARKED = [
-    marked("bad lid , good zip", ("lid", "bad", "negative"), ("zip", "good", "positive")),
-    marked("the lid plain", ("lid", "plain", "neutral")),
     marked("bad", (None, "bad", "negative")),
+    marked("the lid plain", ("lid", "plain", "neutral")),
+    marked("good lid , bad zip", ("lid", "good", "positive"), ("zip", "bad", "negative")),
 ]
 
 
@@ -44,17 +41,29 @@ def rating(preset, **changes):
     sizes = {"attention_width": 5, "title_width": 9, "title_vocabulary": 8, "title_tokens": 4, "classifier_dropout": 0}
     settings = changed(RATING_PRESETS[preset], SIZES | sizes | changes)
     network = RatingNetwork(settings, len(INDEXER.vocabulary), torch.tensor([[5, 8], [7, 0], [6, 9]]))
-    manifest = RatingManifest(labels=[1, 3, 5], settings=settings, descriptions={}, label_offsets=[0, 0, 0])
-    return RatingTask(network, settings, INDEXER, [1, 3, 5], RATED, [], RATED), Fitted(network, INDEXER, manifest)
+    task = RatingTask(network, settings, INDEXER, [1, 3, 5], RATED, [], RATED)
+
+    def logits(rows):
+        text = as_tensors(task.batch(rows))["text"]
+        return network.rate(network.encode(**text), text["is_token"])
+
+    return task, logits
 
 
 def aspects(preset, **changes):
-    settings = changed(
-        ASPECT_PRESETS[preset], SIZES | {"head_width": 12, "filters": 9, "polarity_dropout": 0} | changes
-    )
+    sizes = {"head_width": 12, "filters": 9, "polarity_dropout": 0}
+    settings = changed(ASPECT_PRESETS[preset], SIZES | sizes | changes)
     network = AspectNetwork(settings, len(INDEXER.vocabulary))
-    manifest = AspectManifest(labels=list(SENTIMENTS), settings=settings)
-    return AspectTask(network, manifest, INDEXER, MARKED, [], MARKED), Fitted(network, INDEXER, manifest)
+    task = AspectTask(network, AspectManifest(labels=list(SENTIMENTS), settings=settings), INDEXER, MARKED, [], MARKED)
+
+    def logits(rows):
+        """Of each row's first opinion."""
+        batch = as_tensors(task.batch(rows))
+        row_of = (batch["windows"]["window"][:, 0] // batch["text"]["ids"].shape[1]).tolist()
+        judged = network.judge(network.encode(**batch["text"]).polarity_inputs, **batch["windows"])
+        return judged.logits[[row_of.index(place) for place in range(len(rows))]]
+
+    return task, logits
 
 
 ARCHITECTURES = {
@@ -67,47 +76,29 @@ ARCHITECTURES = {
 }
 
 
-@pytest.fixture(params=ARCHITECTURES)
-def build(request):
-    torch.manual_seed(0)
-    return ARCHITECTURES[request.param]
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_the_model_contract(model_contract, name):
+    model_contract(ARCHITECTURES[name])
 
 
-def test_it_overfits_a_tiny_set(build):
-    task, fitted = build()
+def overfitted_results(task, manifest):
     batch, optimizer = as_tensors(task.batch([0, 1, 2])), torch.optim.Adam(task.network.parameters(), 0.02, fused=True)
     for _ in range(90):
         optimizer.zero_grad()
         task.loss(batch).backward()
         optimizer.step()
-    results = fitted.analyzer().analyze([example.text for example in task.examples])
-    for result, example in zip(results, task.examples, strict=True):
-        if isinstance(example, RatedReview):
-            assert result.rating.label == example.label
-            assert result.title == (example.title if task.settings.titles else None)
-        else:
-            assert (
-                tuple(Aspect(found.term, found.phrase, found.sentiment) for found in result.aspects) == example.aspects
-            )
+    return Fitted(task.network, INDEXER, manifest).analyzer().analyze([example.text for example in task.examples])
 
 
-def test_every_parameter_gets_a_gradient(build):
-    task, _ = build()
-    task.loss(as_tensors(task.batch([0, 1, 2]))).backward()
-    assert [name for name, weight in task.network.named_parameters() if not weight.grad.abs().sum() > 0] == []
+def test_the_search_writes_the_titles_that_were_learned():
+    torch.manual_seed(0)
+    task, _ = rating("default")
+    manifest = RatingManifest(labels=task.labels, settings=task.settings, descriptions={}, label_offsets=[0, 0, 0])
+    assert [result.title for result in overfitted_results(task, manifest)] == [review.title for review in RATED]
 
 
-def test_it_survives_saving_and_loading(build, tmp_path):
-    (task, saved), (_, loaded) = build(), build()
-    save_weights(saved.network, tmp_path / "weights", compact=False)
-    loaded.network.load_state_dict(load_weights(tmp_path / "weights"))
-    texts = [example.text for example in task.examples]
-    assert loaded.analyzer().analyze(texts) == saved.analyzer().analyze(texts)
-
-
-def test_a_longer_neighbour_changes_nothing(build, assert_alike):
-    analyzer = build()[1].analyzer()
-    texts = ["the lid , bad", "good zip , the plain Zorvex lid , good good zip"]
-    for terms in (None, [["lid"], ["lid"]]):
-        alone = analyzer.analyze(texts[:1], terms=terms and terms[:1])[0]
-        assert_alike(analyzer.analyze(texts, terms=terms)[0], alone)
+def test_extraction_gives_the_opinions_that_were_learned():
+    torch.manual_seed(0)
+    task, _ = aspects("default")
+    for result, review in zip(overfitted_results(task, task.manifest), MARKED, strict=True):
+        assert tuple(Aspect(found.term, found.phrase, found.sentiment) for found in result.aspects) == review.aspects
