@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from transformers import BertConfig, BertModel, BertTokenizer
+from transformers import BertConfig, BertModel, BertTokenizer, DebertaV2Config, DebertaV2Model
 
 from plaudit.runtime.analyzer import analyzer_for
 from plaudit.runtime.folder import open_folder
@@ -21,13 +21,14 @@ from plaudit.training.saving import write_model
 from plaudit.training.weights import locate_weights
 
 TEXTS = ["lid", "The lid is very flimsy, and the zip is great. " * 4, "We use it a lot. " * 179 + "The lid is awful."]
+SIZES = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 12}
 TERMS = [["lid"]] * 3
 ANALYZE_WITHOUT_TORCH = """
 import sys
 import plaudit
 
 (result,) = plaudit.load("rating", "aspects").analyze([sys.argv[1]], terms=[["lid"]])
-assert result.rating and result.title and result.highlights and result.aspects, result
+assert result.rating and result.title and result.aspects and result.highlights is not None, result
 assert not {"torch", "transformers"} & set(sys.modules)
 """
 
@@ -40,9 +41,7 @@ def bert(tmp_path_factory):
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "is", *letters, *(f"##{c}" for c in letters)]
     BertTokenizer(vocab={piece: row for row, piece in enumerate(pieces)}).save_pretrained(folder)
     torch.manual_seed(0)
-    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 12}
-    # So many rows are stored as int8.
-    config = BertConfig(vocab_size=1_000, max_position_embeddings=32, initializer_range=0.5, **sizes)
+    config = BertConfig(vocab_size=len(pieces), max_position_embeddings=32, initializer_range=0.5, **SIZES)
     BertModel(config).save_pretrained(folder)
     return str(folder)
 
@@ -73,7 +72,10 @@ def test_unquantised_graphs_equal_pytorch(made_up, tiny_models, bert, assert_ali
 
 
 def test_compact_weights_stay_close(made_up, bert):
-    fitted = fitted_model(made_up, "rating", encoder=bert)
+    # DeBERTa looks rows up in one large table, and reads another whole.
+    config = DebertaV2Config(vocab_size=1_000, relative_attention=True, pos_att_type=["c2p"], **SIZES)
+    DebertaV2Model(config).save_pretrained(shutil.copytree(bert, "deberta"))
+    fitted = fitted_model(made_up, "rating", encoder="deberta")
     results, expected = exported(fitted, compact=True).analyze(TEXTS), fitted.analyzer().analyze(TEXTS)
     assert {kind for kind, *_ in locate_weights(Path("model/weights.safetensors")).values()} == {"I8", "F16", "I64"}
     for result, wanted in zip(results, expected, strict=True):

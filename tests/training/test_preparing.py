@@ -59,6 +59,11 @@ def test_dropped_rows_are_counted_by_reason():
     }
 
 
+def test_a_label_with_one_row_is_pointed_out(made_up, job):
+    facts = prepared([*reviews_of(made_up.rated(9)), RatedReview("Total", 27)], job).facts
+    assert any("only one row has the label 27." in fact for fact in facts)
+
+
 def test_the_rounds_of_a_schedule_show_every_row_once_an_epoch():
     schedule = Schedule([*range(1, 51)], RatingSettings(batch_size=4, epochs=3, check_every=5), seed=0)
     batches = [batch for number in range(schedule.rounds) for batch in schedule.batches(number)]

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -107,25 +107,33 @@ def _point_at_stored_weights(graph: onnx.GraphProto, stored: dict[str, tuple[str
             tensor.external_data.add(key=key, value=str(value))
         return tensor.name
 
-    nodes, tables = [], {}
+    def widened(parts: Sequence[str], output: str) -> list[onnx.NodeProto]:
+        """int8 rows times their scales."""
+        wide = [f"{output}.wide{number}" for number in range(len(parts))]
+        casts = [helper.make_node("Cast", [a], [b], to=TensorProto.FLOAT) for a, b in zip(parts, wide, strict=True)]
+        return [*casts, helper.make_node("Mul", wide, [output])]
+
+    read_whole = {name for node in graph.node if node.op_type != "Gather" for name in node.input}
+    nodes: list[onnx.NodeProto] = []
+    tables = {}
     for tensor in list(graph.initializer):
         name = tensor.name.removeprefix("network.")
         if name in stored:
             graph.initializer.remove(tensor)
             if name + SCALE in stored:
                 tables[tensor.name] = reference(name), reference(name + SCALE)
+                if tensor.name in read_whole:
+                    nodes += widened(tables[tensor.name], tensor.name)
             else:
                 nodes.append(helper.make_node("Cast", [reference(name)], [tensor.name], to=tensor.data_type))
     for node in graph.node:
         if node.op_type == "Gather" and node.input[0] in tables:
             # A table stays int8 in memory, and only the rows that are looked up are widened.
-            (output,), parts = node.output, tables[node.input[0]]
-            for number, part in enumerate(parts):
-                nodes.append(helper.make_node("Gather", [part, node.input[1]], [f"{output}.{number}"]))
-                nodes.append(
-                    helper.make_node("Cast", nodes[-1].output, [f"{output}.wide{number}"], to=TensorProto.FLOAT)
-                )
-            nodes.append(helper.make_node("Mul", [f"{output}.wide0", f"{output}.wide1"], [output]))
+            (output,) = node.output
+            looked_up = [f"{output}.rows", f"{output}.scales"]
+            for part, found in zip(tables[node.input[0]], looked_up, strict=True):
+                nodes.append(helper.make_node("Gather", [part, node.input[1]], [found]))
+            nodes += widened(looked_up, output)
         else:
             nodes.append(node)
     graph.ClearField("node")

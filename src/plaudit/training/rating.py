@@ -53,6 +53,10 @@ def prepare_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] 
         "Labels: " + ", ".join(f"{label} ({counts[label]:,})" for label in order) + ".",
         f"Titles: {titled:,} to learn from; {automatic:,} automatic or wordless ones train the rating only.",
     ]
+    if lone := [str(label) for label in order if counts[label] == 1]:
+        facts.append(
+            f"Warning: only one row has the label {' or '.join(lone)}. Check that it is not a slip or a total."
+        )
     for line in facts:
         job.log(line)
 
