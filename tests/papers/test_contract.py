@@ -1,6 +1,4 @@
-"""The contract of tests/networks/test_contract.py, for every system of both papers."""
-
-from typing import Any, NamedTuple
+"""Every system of both papers passes the contract that the product's networks do."""
 
 import pytest
 import torch
@@ -19,7 +17,6 @@ from plaudit.text.indexing import Indexer
 from plaudit.text.tokens import tokenize
 from plaudit.text.vocabulary import Vocabulary
 from plaudit.training.torch_graphs import as_tensors
-from plaudit.training.weights import load_weights, save_weights
 
 VOCABULARY = Vocabulary(["bad", "good", "plain", "lid", "zip", "the", ","])
 RATED = [
@@ -38,11 +35,6 @@ MARKED = [
 ROWS = [0, 1, 2]  # row n has label number n, and the last is the longest
 
 
-class Built(NamedTuple):
-    task: Any
-    logits: Any  # a function of row numbers, which sees no label and no title
-
-
 def rating_system(system):
     sizes = {"width": 10, "title_width": 9, "title_vocabulary": 8, "dropout": 0, "classifier_dropout": 0}
     settings = changed(paper.PRESETS["toy"], sizes | dict(system.settings))
@@ -53,7 +45,7 @@ def rating_system(system):
         ((_, inputs),) = task.test_batches([tokenize(RATED[row].text) for row in rows])
         return network.judge(**as_tensors(inputs))
 
-    return Built(task, logits)
+    return task, logits
 
 
 def target_system(system):
@@ -64,7 +56,7 @@ def target_system(system):
     def logits(rows):
         return network(Targets(**as_tensors(stacked([targets[row] for row in rows])))).logits
 
-    return Built(TargetTask(network, targets, targets), logits)
+    return TargetTask(network, targets, targets), logits
 
 
 # Table 4's systems are Table 3's Full, given other words.
@@ -73,45 +65,10 @@ NETWORKS = {system.name: (rating_system, system) for system in [*BASELINES, *ABL
 }
 
 
-@pytest.fixture(params=NETWORKS)
-def build(request, without_spacy):
-    torch.manual_seed(0)
-    make, system = NETWORKS[request.param]
-    return lambda: make(system)
-
-
-def overfit(task):
-    batch, optimizer = as_tensors(task.batch(ROWS)), torch.optim.Adam(task.network.parameters(), 0.03, fused=True)
-    for _ in range(40):
-        optimizer.zero_grad()
-        task.loss(batch).backward()
-        optimizer.step()
-    task.network.eval()
-
-
-def test_it_overfits_a_tiny_set(build):
-    task, logits = build()
-    overfit(task)
-    assert (logits(ROWS).softmax(dim=1).diagonal() > 0.6).all()
-
-
-def test_every_parameter_gets_a_gradient(build):
-    task, _ = build()
-    task.loss(as_tensors(task.batch(ROWS))).backward()
-    assert [name for name, weight in task.network.named_parameters() if not weight.grad.abs().sum() > 0] == []
-
-
-def test_it_survives_saving_and_loading(build, tmp_path):
-    saved, loaded = build(), build()
-    save_weights(saved.task.network.eval(), tmp_path / "weights", compact=False)
-    loaded.task.network.eval().load_state_dict(load_weights(tmp_path / "weights"))
-    assert torch.equal(loaded.logits(ROWS), saved.logits(ROWS))
-
-
-def test_a_longer_neighbour_changes_nothing(build):
-    task, logits = build()
-    task.network.eval()
-    torch.testing.assert_close(logits(ROWS)[0], logits([0])[0])
+@pytest.mark.parametrize("name", NETWORKS)
+def test_the_model_contract(model_contract, without_spacy, name):
+    build, system = NETWORKS[name]
+    model_contract(lambda: build(system))
 
 
 def test_the_svm_overfits_and_ignores_its_neighbours(without_spacy):
@@ -124,7 +81,11 @@ def test_the_svm_overfits_and_ignores_its_neighbours(without_spacy):
 def test_only_a_copying_system_learns_to_write_an_unknown_word(name):
     torch.manual_seed(0)
     task, _ = rating_system(NETWORKS[name][1])
-    overfit(task)
+    batch, optimizer = as_tensors(task.batch(ROWS)), torch.optim.Adam(task.network.parameters(), 0.03, fused=True)
+    for _ in range(40):
+        optimizer.zero_grad()
+        task.loss(batch).backward()
+        optimizer.step()
     reviews = [tokenize(review.text) for review in RATED]
     titles = task.write_titles(reviews, list(task.test_batches(reviews)))
     assert (titles[1], "Zorvex" in titles[2]) == ("Plain", name.endswith("copy"))

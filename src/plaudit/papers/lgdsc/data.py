@@ -88,7 +88,9 @@ class ReviewData(Dataset):
         split = Split(
             [self.training[row] for row in rows], [self._words[row] for row in rows], self.validation, Counter()
         )
-        job = Job(settings=settings.model_dump(), vectors=self.vectors(settings.embedding_width), seed=seed)
+        # A narrower word table takes the principal components of the paper's vectors.
+        vectors = self.vectors(max(settings.embedding_width, PRESETS["paper"].embedding_width))
+        job = Job(settings=settings.model_dump(), vectors=vectors, seed=seed)
         prepared = prepare_rating(split, job)
         task = prepared.task
         torch.manual_seed(seed)
