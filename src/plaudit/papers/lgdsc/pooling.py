@@ -66,8 +66,8 @@ class MaxCopy(Lgdsc):
         keys, state = self.first_state(states, is_token)
         embedded = self.reader.dropout(self.reader.words(previous))
         decoded = self.reader.dropout(self.decoder.advance(embedded, state))
-        word_probs = mix_copy(*self.decoder(embedded, decoded, states, keys, is_token), slots)
-        return word_probs, self.pool(states, is_token, embedded, decoded, is_step)
+        generated, copied = self.decoder(embedded, decoded, states, keys, is_token)
+        return mix_copy(generated, copied, slots), self.pool(states, is_token, embedded, decoded, is_step)
 
     def pool(self, states: Tensor, is_token: Tensor, embedded: Tensor, decoded: Tensor, is_step: Tensor) -> Tensor:
         return masked_max(states, is_token)
@@ -94,12 +94,13 @@ class HsscCopy(MaxCopy):
         """A test row's title would give its rating away, so decode greedily. Returns `pool`'s last three inputs."""
         size, (keys, state) = self.settings.title_vocabulary, self.first_state(states, is_token)
         previous, is_step = torch.full_like(ids[:, :1], START), torch.ones_like(is_token[:, :1])
-        steps = []
+        steps: list[tuple[Tensor, Tensor, Tensor]] = []
         while len(steps) <= self.settings.title_tokens and is_step.any():
             embedded = self.reader.words(previous)
             decoded = self.decoder.advance(embedded, state)
             steps.append((embedded, decoded, is_step))
-            slot = mix_copy(*self.decoder(embedded, decoded, states, keys, is_token), slots).argmax(dim=-1)
+            generated, copied = self.decoder(embedded, decoded, states, keys, is_token)
+            slot = mix_copy(generated, copied, slots).argmax(dim=-1)
             previous = torch.where(slot < size, slot, ids.gather(1, (slot - size).clamp(min=0)))
             state, is_step = decoded[:, 0], is_step & (slot != END)
         return [torch.cat(parts, dim=1) for parts in zip(*steps, strict=True)]

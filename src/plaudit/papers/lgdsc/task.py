@@ -56,7 +56,8 @@ class PaperTask(RatingTask):
         return answers.tolist()
 
     def write_titles(self, reviews: Sequence[Tokens], batches: Sequence[Batch]) -> list[str]:
-        graphs, titles = TorchGraphs(self.network), {}
+        graphs = TorchGraphs(self.network)
+        titles: dict[int, str] = {}
         writer = TitleWriter(graphs, self.indexer.vocabulary, self.settings)
         for rows, inputs in batches:
             ids, is_token = inputs["ids"], inputs["is_token"]
