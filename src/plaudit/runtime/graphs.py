@@ -9,6 +9,8 @@ import numpy as np
 from plaudit.errors import ModelError
 from plaudit.runtime.folder import MANIFEST
 
+_USUAL_TOKENS = 16_384
+
 
 class Graphs(Protocol):
     """A network's exported methods, by name. Training supplies PyTorch ones, so that it decodes as users do."""
@@ -30,7 +32,8 @@ class OnnxGraphs:
             if name not in self._sessions:
                 self._sessions[name] = self._open(name)
         session, used = self._sessions[name]
-        return session.run(None, {key: inputs[key] for key in used})
+        is_huge = any(array.ndim > 1 and len(array) * array.shape[1] > _USUAL_TOKENS for array in inputs.values())
+        return session.run(None, {key: inputs[key] for key in used}, _freeing_memory() if is_huge else None)
 
     def _stored_manifest(self) -> bytes | None:
         path = self._folder / MANIFEST
@@ -50,6 +53,15 @@ class OnnxGraphs:
         options.log_severity_level = 3
         session = onnxruntime.InferenceSession(self._folder / f"{name}.onnx", options, ["CPUExecutionProvider"])
         return session, [node.name for node in session.get_inputs()]
+
+
+def _freeing_memory() -> Any:
+    """Otherwise each graph keeps for ever what its largest run needed, and one huge review costs a gigabyte."""
+    import onnxruntime
+
+    options = onnxruntime.RunOptions()
+    options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+    return options
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
