@@ -1,12 +1,41 @@
 """Train a bundled model: python -m recipes rating|aspects DATA -o DIR."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
+from plaudit.runtime.folder import BUNDLED
 from plaudit.training.job import Job
 from plaudit.training.saving import save_model
-from recipes import aspects, rating
+from recipes import aspects, distilled_aspects, distilled_rating, rating
+from recipes.corpora import read_corpora, validation_rows
 from recipes.texts import read_reviews
+
+
+def make_rating(given: argparse.Namespace, job: Job, command: str) -> None:
+    reviews, validation = (
+        rating.rated(read_reviews(given.data / "reviews", files, given.without))
+        for files in ("train-*.parquet", "valid.parquet")
+    )
+    if given.teacher:
+        teacher = distilled_rating.fit_teacher(reviews, validation, given.teacher, job)
+        fitted = distilled_rating.fit_student(distilled_rating.teach(teacher, reviews, job.seed), validation, job)
+        rows = distilled_rating.ABOUT.format(teacher=given.teacher)
+    else:
+        fitted, rows = rating.fit(reviews, validation, job), rating.ROWS
+    save_model(fitted, given.output, validation, [rating.ABOUT, rows, command])
+
+
+def make_aspects(given: argparse.Namespace, job: Job, command: str) -> None:
+    corpora = read_corpora(given.data / "aspects")
+    if given.teacher:
+        teacher = distilled_aspects.fit_teacher(corpora, given.teacher, job)
+        reviews = read_reviews(given.data / "reviews", "train-*.parquet", given.without)
+        fitted = distilled_aspects.fit_student(corpora, distilled_aspects.teach(teacher, reviews, job.seed), job)
+        rows = distilled_aspects.ABOUT.format(teacher=given.teacher)
+    else:
+        fitted, rows = aspects.fit(corpora, replace(job, init=BUNDLED / "rating")), aspects.ROWS
+    save_model(fitted, given.output, validation_rows(corpora), [aspects.ABOUT, rows, command])
 
 
 def main() -> None:
@@ -14,7 +43,7 @@ def main() -> None:
     parser.add_argument("kind", choices=["rating", "aspects"])
     parser.add_argument("data", type=Path, help="the folder that holds reviews/, aspects/ and vectors/")
     parser.add_argument("-o", "--output", type=Path, required=True)
-    parser.add_argument("--teacher", default="FacebookAI/roberta-base")
+    parser.add_argument("--teacher", metavar="ENCODER", help="distil from this encoder, as FacebookAI/roberta-base")
     parser.add_argument("--without", nargs="*", default=[], metavar="DOMAIN", help="domains of reviews to leave out")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
@@ -25,18 +54,10 @@ def main() -> None:
         checkpoints=Path("runs", given.kind),
         log=print,
     )
-    rows = read_reviews(given.data / "reviews", "train-*.parquet", given.without)
     command = f"    python -m recipes {given.kind} DATA -o DIR --seed {given.seed}"
-    if given.kind == "rating":
-        reviews = rating.rated(rows)
-        validation = rating.rated(read_reviews(given.data / "reviews", "valid.parquet", given.without))
-        taught = rating.teach(rating.fit_teacher(reviews, validation, given.teacher, job), reviews, job.seed)
-        save_model(rating.fit_student(taught, validation, job), given.output, validation, [rating.ABOUT, command])
-    else:
-        corpora = aspects.read_corpora(given.data / "aspects")
-        marked = aspects.teach(aspects.fit_teacher(corpora, given.teacher, job), rows, job.seed)
-        student = aspects.fit_student(corpora, marked, job)
-        save_model(student, given.output, aspects.validation_rows(corpora), [aspects.ABOUT, command])
+    command += f" --teacher {given.teacher}" if given.teacher else ""
+    command += f" --without {' '.join(given.without)}" if given.without else ""
+    (make_rating if given.kind == "rating" else make_aspects)(given, job, command)
 
 
 if __name__ == "__main__":

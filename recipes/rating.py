@@ -1,4 +1,4 @@
-"""The bundled rating model: LGDSC, distilled from a fine-tuned RoBERTa."""
+"""The bundled rating model."""
 
 import random
 from dataclasses import replace
@@ -6,21 +6,19 @@ from typing import Any
 
 from plaudit.examples import Corpus, RatedReview
 from plaudit.text.titles import title_words
-from plaudit.text.tokens import tokenize
 from plaudit.training.job import Fitted, Job
 from plaudit.training.rating import fit_rating, split_ratings
-from recipes.texts import sentences_of
 
-TEACHER = {
-    "titles": False,
-    "calibrate": False,
-    "epochs": 1,
-    "batch_size": 96,
-    "encoder_rate": 4e-5,
+SETTINGS = {
+    "epochs": 2,
+    "batch_size": 64,
+    "learning_rate": 3e-3,
+    "dropout": 0.12,
     "training_tokens": 256,
-    "check_every": 10_000,
+    "check_every": 1_500,
 }
-STUDENT = {"epochs": 8, "batch_size": 512, "learning_rate": 4e-3, "dropout": 0.15, "check_every": 10_000}
+_FIVE_STARS_KEPT = 0.55  # they are most of the data, and each teaches least
+_GOOD_TITLES_KEPT = 0.25
 
 ABOUT = """Gives English reviews a rating from 1 to 5, a title and the deciding words.
 
@@ -28,51 +26,24 @@ Trained on reviews with their authors' own stars and titles, from 42 domains: Am
 2018 (Ni et al.) and 2023 (Hou et al.), LARA electronics (Wang, Lu and Zhai), Multi-Domain Sentiment (Blitzer et al.),
 Women's E-Commerce Clothing (Brooks), and public scrapes of toy reviews (p-vbordei/ProductExplorer) and Zurich
 restaurants (fatihsolmaz22/Bachelorarbeit_FS22). The copies used state no licence; the Amazon sets ask for a citation.
-Word vectors start from GloVe 840B (Pennington, Socher and Manning 2014; PDDL).
-
-Beside the stars it learns the probabilities of a RoBERTa-base (Liu et al. 2019; MIT) fine-tuned on the same reviews.
-The rows counted below include excerpts and titles of those reviews, which are model-labelled by that teacher."""
+Word vectors start from GloVe 840B (Pennington, Socher and Manning 2014; PDDL)."""
+ROWS = """Nearly half of the five-star reviews are left out. The rows counted below include reviews' titles, as short
+texts with their reviews' stars."""
 
 
 def rated(rows: list[dict[str, Any]]) -> list[RatedReview]:
     return [RatedReview(row["text"], int(row["rating"]), row["title"]) for row in rows]
 
 
-def fit_teacher(reviews: list[RatedReview], validation: list[RatedReview], encoder: str, job: Job) -> Fitted:
-    split = split_ratings(Corpus(reviews), Corpus(validation), job.seed)
-    return fit_rating(split, replace(job, encoder=encoder, vectors=None, settings={**TEACHER, **job.settings}))
-
-
-def excerpts(reviews: list[RatedReview], seed: int) -> list[str]:
-    """Titles and runs of sentences. They teach short texts, and most come from the rarer, lower ratings."""
-    generator = random.Random(seed)
-    texts = []
-    for review in reviews:
-        is_low = review.label in (1, 2, 3)
-        if review.title and (is_low or generator.random() < 0.25) and title_words(review.title, []):
-            texts.append(review.title)
-        if len(review.text) < 3_000 and (is_low or generator.random() < 0.4):
-            sentences = sentences_of(review.text)
-            for most in (1, 2, 6) if is_low else (generator.choice((1, 5)),):
-                if len(sentences) > 1:
-                    count = generator.randint(1, min(most, len(sentences) - 1))
-                    first = generator.randint(0, len(sentences) - count)
-                    texts.append(" ".join(sentences[first : first + count]))
-    return [text for text in dict.fromkeys(texts) if tokenize(text).words]
-
-
-def teach(teacher: Fitted, reviews: list[RatedReview], seed: int) -> list[RatedReview]:
-    """The reviews with the teacher's probabilities, then excerpts with the teacher's label too."""
-    extra = excerpts(reviews, seed)
-    results = teacher.analyzer().analyze([*(review.text for review in reviews), *extra], ["rating"])
-    taught = []
-    for review, result in zip([*reviews, *[None] * len(extra)], results, strict=True):
-        if result.rating:
-            review = review or RatedReview(result.text or "", result.rating.label)
-            taught.append(replace(review, probabilities=tuple(result.rating.probabilities.values())))
-    return taught
-
-
-def fit_student(taught: list[RatedReview], validation: list[RatedReview], job: Job) -> Fitted:
-    split = split_ratings(Corpus(taught), Corpus(validation), job.seed)
-    return fit_rating(split, replace(job, settings={**STUDENT, **job.settings}))
+def fit(reviews: list[RatedReview], validation: list[RatedReview], job: Job) -> Fitted:
+    generator = random.Random(job.seed)
+    rows = [review for review in reviews if review.label != 5 or generator.random() < _FIVE_STARS_KEPT]
+    rows += [
+        RatedReview(review.title, review.label)
+        for review in rows
+        if review.title
+        and (review.label in (1, 2) or generator.random() < _GOOD_TITLES_KEPT)
+        and title_words(review.title, [])
+    ]
+    split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
+    return fit_rating(split, replace(job, settings={**SETTINGS, **job.settings}))
