@@ -5,7 +5,8 @@ import pytest
 
 import plaudit
 from plaudit.runtime.analyzer import analyzer_for
-from plaudit.runtime.folder import open_folder
+from plaudit.runtime.folder import WEIGHTS, open_folder
+from plaudit.training.weights import load_weights
 
 
 def analyze(text, folder="model", **arguments):
@@ -111,6 +112,17 @@ def test_init_keeps_what_the_model_knew_and_learns_new_words(train, made_up, tin
     assert manifest().labels == [1, 3, 5]
     assert [analyze(f"The lid is {word}.").rating.label for word in ("awful", "okay", "great")] == [1, 3, 5]
     assert "mein" in open_folder(Path("model")).indexer.vocabulary
+
+
+def test_an_aspects_model_can_start_from_a_rating_models_reader(made_up, tiny_models):
+    rows = [{"text": "The lid is awful.", "term": "lid", "sentiment": "negative"}]
+    unmoved = {"epochs": 1, "learning_rate": 1e-9}
+    plaudit.train_aspects(made_up.write("opinions.csv", rows), "model", init=tiny_models["rating"], settings=unmoved)
+    before, after = (load_weights(Path(folder, WEIGHTS)) for folder in (tiny_models["rating"], "model"))
+    encoder = [name for name in before if name.startswith("reader.encoder.")]
+    assert encoder
+    assert all(after[name].allclose(before[name], atol=1e-3) for name in encoder)
+    assert manifest().phrase_threshold == 1
 
 
 def test_the_bundled_model_can_be_taught_other_labels(made_up):

@@ -51,10 +51,8 @@ def fit_aspects(split: Split[AspectReview], job: Job) -> Fitted:
         "term_threshold": any(review.marks_terms for review in split.training),
         "phrase_threshold": any(review.marks_phrases for review in split.training),
     }
-    thresholds = {
-        name: 0.5 if is_taught else getattr(start.parent.manifest, name) if start.parent else _NEVER
-        for name, is_taught in taught.items()
-    }
+    parent = start.parent and start.parent.manifest
+    thresholds = {name: 0.5 if is_taught else getattr(parent, name, _NEVER) for name, is_taught in taught.items()}
     manifest = AspectManifest(labels=list(SENTIMENTS), settings=start.settings, encoder=start.encoder)
     manifest = manifest.model_copy(update=thresholds)
     task = AspectTask(network, manifest, start.indexer, split.training, list(map(len, split.words)), split.validation)

@@ -26,6 +26,7 @@ Texts = Sequence[Sequence[str]]
 
 _WITH_ENCODER = {"vocabulary_size": 10_000, "width": 256, "learning_rate": 1e-3, "dropout": 0.1, "batch_size": 16}
 _FINE_TUNING = {"learning_rate": 5e-4, "encoder_rate": 2e-5, "epochs": None, "batch_size": 16, "check_every": 500}
+_READER_SETTINGS = ("vocabulary_size", "embedding_width", "width", "residual_share")
 _ENGLISH_ENOUGH = 0.9
 
 
@@ -111,9 +112,9 @@ def _vectors(job: Job, texts: Texts, width: int) -> WordVectors:
 
 
 def open_parent(kind: str, init: str | Path) -> Folder:
-    """The model that `--init` names."""
+    """The model that `--init` names. A rating model may lend its reader to an aspects model."""
     parent = open_model(BUNDLED / kind if init == "bundled" else init)
-    if parent.manifest.kind != kind:
+    if parent.manifest.kind not in (kind, "rating"):
         raise DataError(f"{parent.path} holds a model of kind {parent.manifest.kind}. --init needs one of kind {kind}.")
     return parent
 
@@ -123,13 +124,18 @@ def _from_model(kind: str, default: Kind, job: Job, texts: Texts) -> Start[Kind]
         raise DataError("--init keeps its model's network, so leave out --encoder, --vectors and --preset.")
     parent = open_parent(kind, job.init or "")
     manifest = parent.manifest
-    settings = changed(default, {**manifest.settings.model_dump(), **_FINE_TUNING, **job.settings})
+    weights, stored = load_weights(parent.path / WEIGHTS), manifest.settings.model_dump()
+    if manifest.kind == kind:
+        inherited = stored | _FINE_TUNING
+    else:
+        inherited = (_WITH_ENCODER if manifest.encoder else {}) | {name: stored[name] for name in _READER_SETTINGS}
+        weights = {name: weight for name, weight in weights.items() if name.startswith("reader.")}
+    settings = changed(default, {**inherited, **job.settings})
 
     old = parent.indexer.vocabulary
     uses = Counter(chain.from_iterable(texts))
     added = [word for word, count in uses.most_common() if count > 2 and old.ids([word]) == [UNKNOWN]]
     vocabulary = Vocabulary([*old.words, *added[: settings.vocabulary_size]])
-    weights = load_weights(parent.path / WEIGHTS)
     weights[WORD_TABLE] = weights[WORD_TABLE][old.ids(vocabulary.words)]
     transformer = manifest.encoder and rebuild_transformer(manifest.encoder)
     name = "the bundled model" if job.init == "bundled" else f"the model {parent.path.absolute().name}"
