@@ -56,3 +56,16 @@ def test_any_spans_give_a_short_quote_with_no_stray_mark(piece, times, data):
     quote = "".join(part for _, part in parts)
     assert set(quote) <= {*text, " ", "…"}
     assert len(quote) < 800
+
+
+@pytest.mark.parametrize(
+    ("text", "excerpt"),
+    [
+        ('"It is dim, whatever the setting may be. Bye."', "It is dim, whatever the setting may be."),
+        ('"It is dim."', '"It is dim."'),
+        ('It is dim at 7"', 'It is dim at 7"'),
+    ],
+)
+def test_half_a_pair_of_quotation_marks_is_dropped(text, excerpt):
+    start = text.index("dim")
+    assert "".join(part for _, part in around(text, [(start, start + 3, "phrase")])) == excerpt

@@ -165,3 +165,20 @@ def test_progress_ends_each_stage_at_its_total(export, year):
     last = {}
     make_report(export(year), progress=lambda stage, done, total: last.update({stage: (done, total)}))
     assert last == dict.fromkeys(["Reading", "Analyzing", "Finding topics"], (960, 960))
+
+
+def test_rows_whose_text_is_in_another_column_name_it(findings):
+    rows = [{"content": "The lid is loose.", "comments": ""}] * 30 + [{"content": "", "comments": "Too small."}] * 3
+    assert "in the column “comments”" in findings(rows)["summary"]["rows"][-2]
+
+
+def test_the_first_sentence_gives_typical_wordings_without_near_repeats(findings):
+    found = findings(
+        ["The lid is loose."] * 4 + ["The lid is LOOSE."] * 3 + ["The lid is dim.", "The lid is awful."] * 2
+    )
+    assert found["summary"]["fix"][0].endswith("They say “loose” and “dim”.")
+
+
+def test_function_words_mark_no_rating(findings):
+    found = findings([review("It was awful when I got it.", 1)] * 20 + [review("Lovely.", 5)] * 20)
+    assert [word["word"] for word in found["star_words"][0]["words"]] == ["awful"]

@@ -113,3 +113,12 @@ def test_a_missing_topics_file_is_refused_before_any_work(export, analyzer):
     with pytest.raises(DataError, match="--write-topics"):
         make_report(export(["Awful."]), topics="missing.toml")
     assert analyzer.texts == []
+
+
+def test_an_attribute_before_another_word_and_a_short_form_of_the_product_are_no_topics(findings):
+    texts = ["The last step is awful."] * 3 + ["This microwave is awful."] * 5 + ["The micro is awful."] * 3
+    assert complaints(findings(texts)) == {"last step": 3}
+
+
+def test_an_adjective_taken_for_a_target_keeps_its_topic(findings):
+    assert complaints(findings(["This small is awful."] * 5 + ["Too small."])) == {"size": 1}

@@ -169,12 +169,18 @@ def _adopt(common: CommonTopic, usage: Usage, claims: _Claims) -> Topic | None:
 
 def _product_words(usage: Usage, products: Iterable[str], fewest: int) -> list[str]:
     """Words for the product itself, its brand or its rivals."""
-    common = {key[-1] for topic in vocabulary().topics for key in map(term_key, topic.terms + topic.also)}
+    known = vocabulary()
+    common = {key[-1] for topic in known.topics for key in map(term_key, topic.terms + topic.also)}
     brands = {key[0] for product in products if len(key := term_key(product)) > 1}
+    # "This little thing" does not make "little" the product.
+    adjectives = known.verdicts | {stem(phrase) for topic in known.topics for phrase in topic.phrases}
+    nouns = (
+        (head, uses)
+        for head, uses in usage.heads.most_common()
+        if head not in known.vague and (head in common or stem(head) not in adjectives)
+    )
     found = []
-    for rank, (head, uses) in enumerate(
-        item for item in usage.heads.most_common() if item[0] not in vocabulary().vague
-    ):
+    for rank, (head, uses) in enumerate(nouns):
         if uses < fewest:
             break
         pointed_at = usage.share_after_this(head)
@@ -184,6 +190,7 @@ def _product_words(usage: Usage, products: Iterable[str], fewest: int) -> list[s
             is_product = (
                 pointed_at >= (0.1 if rank == 0 else 0.3)
                 or head in brands
+                or (len(head) >= 4 and any(word.startswith(head) for word in found[:1]))
                 or 2 * usage.in_product_name[head] > uses
                 or 5 * usage.capitalised[head] > 2 * max(usage.mid_sentence[head], 2)
             )

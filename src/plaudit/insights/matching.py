@@ -52,10 +52,6 @@ class Matcher:
         self.by_term = lru_cache(maxsize=1 << 16)(self._by_term)
         self.by_phrase = lru_cache(maxsize=1 << 16)(self._by_phrase)
 
-    def place(self, term: str, phrase: str, is_praise: bool) -> int | None:
-        topic = self.by_term(term)
-        return self.by_phrase(phrase, is_praise) if topic is None else topic
-
     def _by_term(self, term: str) -> int | None:
         key = term_key(term)
         if key in self._terms.topics:
@@ -68,8 +64,9 @@ class Matcher:
             # A "camera phone" is a phone, whatever is said before its last word.
             names_product = group[-1:] in self._ignored
             for start, end, topic in self._terms.find(group):
-                if end == len(group) or not names_product:
-                    is_specific = end - start > 1 or group[start] not in attributes
+                is_specific = end - start > 1 or group[start] not in attributes
+                # An attribute that only describes another word, as in "last step", is not what is meant.
+                if end == len(group) or (not names_product and (is_specific or group[end] in attributes)):
                     candidates.append((is_specific, topic < self._preferred, -position, end, -start, topic))
         return max(candidates)[-1] if candidates else None
 

@@ -6,14 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plaudit.results import Aspect
-
 Indices = NDArray[np.integer]
 Floats = NDArray[np.floating]
 Flags = NDArray[np.bool_]
 
 NO_PRODUCT = -1
-LEAST_CONFIDENCE = 0.6
 
 
 class Opinion(NamedTuple):
@@ -31,17 +28,6 @@ class Opinion(NamedTuple):
 
     def phrase(self, text: str) -> str:
         return text[self.phrase_start : self.phrase_end]
-
-
-def clear_opinions(aspects: list[Aspect]) -> list[Opinion]:
-    """Leave out what is neutral, and what the model is unsure of."""
-    opinions = []
-    for aspect in aspects:
-        confidence = float(aspect.probabilities.get(aspect.sentiment, 1.0))
-        if aspect.sentiment in ("negative", "positive") and confidence >= LEAST_CONFIDENCE:
-            term, phrase = ((span.start, span.end) if span else (0, 0) for span in (aspect.term, aspect.phrase))
-            opinions.append(Opinion(*term, *phrase, aspect.sentiment == "positive", confidence))
-    return opinions
 
 
 @dataclass(frozen=True)

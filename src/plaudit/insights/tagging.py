@@ -9,6 +9,7 @@ import numpy as np
 
 from plaudit.insights.matching import Matcher
 from plaudit.insights.reviews import Mentions, Opinion
+from plaudit.insights.screening import literal_phrase
 from plaudit.insights.vocabulary import vocabulary
 from plaudit.insights.wording import NOT, phrase_key
 
@@ -42,11 +43,11 @@ def tag_reviews(reviews: Iterable[tuple[str, list[Opinion]]], matcher: Matcher, 
         clearest: dict[tuple[int, bool], tuple[float, int]] = {}
         terms: dict[tuple[int, str], None] = {}
         for place, opinion in enumerate(opinions):
-            term, phrase = opinion.term(text), opinion.phrase(text)
-            if (topic := matcher.place(term, phrase, opinion.is_praise)) is None:
-                continue
-            if matcher.by_term(term) == topic:
+            term = opinion.term(text)
+            if (topic := matcher.by_term(term)) is not None:
                 terms[topic, term.lower()] = None
+            elif (topic := matcher.by_phrase(literal_phrase(text, opinion), opinion.is_praise)) is None:
+                continue
             key = (topic, opinion.is_praise)
             clearest[key] = max(clearest.get(key, (-1.0, 0)), (_clarity(opinion), -place))
         for topic, term in terms:

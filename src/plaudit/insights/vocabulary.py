@@ -22,6 +22,10 @@ class Vocabulary:
     vague: frozenset[str]
     attributes: frozenset[str]
     verdicts: frozenset[str]
+    faults: frozenset[str]
+    hedges: frozenset[str]
+    function_words: frozenset[str]
+    figures: list[str]
     topics: list[CommonTopic]
 
 
@@ -36,6 +40,10 @@ def vocabulary() -> Vocabulary:
         vague=frozenset(map(singular, _entries(document["vague"]))),
         attributes=frozenset(map(singular, _entries(document["attributes"]))),
         verdicts=frozenset(map(stem, _entries(document["verdicts"]))),
+        faults=frozenset(map(stem, _entries(document["faults"]))),
+        hedges=frozenset(map(stem, _entries(document["hedges"]))),
+        function_words=frozenset(_entries(document["function_words"])),
+        figures=document["figures"],
         topics=[
             CommonTopic(
                 topic.get("name"), *(_entries(topic.get(kind, "")) for kind in ("terms", "also", "phrases", "praise"))

@@ -12,7 +12,8 @@ NOT = "not"
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
 _NEGATION = re.compile(
     r"\b(?:[a-z]{2,6} ?n ?['’`] ?t|(?:do|does|did|ca|wo|is|was|are|were|could|would|has|have)nt"
-    r"|can ?not|never|no longer|no|unable to|(?:fail|refuse)(?:s|d|ed)? to)\b"
+    r"|(?:do|does|did|will|would|could|has|have) not|can ?not|never|no longer|no"
+    r"|unable to|(?:fail|refuse)(?:s|d|ed)? to)\b"
 )
 _POSSESSIVE = re.compile(r" ?['’`] ?s\b")
 _IRREGULAR = {

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from plaudit.insights.discovery import Usage
-from plaudit.insights.reviews import NO_PRODUCT, Indices, Opinion, Reviews, clear_opinions, first_copies
+from plaudit.insights.reviews import NO_PRODUCT, Indices, Opinion, Reviews, first_copies
+from plaudit.insights.screening import clear_opinions
 from plaudit.report.privacy import hide_contacts, safe_name
 from plaudit.report.spool import Spool, open_spool
 from plaudit.results import Rating, Result
@@ -200,7 +201,8 @@ def _saved_reading(row: Row) -> _Reading | None:
 def _reading(result: Result) -> _Reading:
     if result.aspects is None:
         return _Reading(result.skipped.get("aspects", "unreadable") if result.status == "ok" else result.status)
-    return _Reading("ok", _predicted_stars(result.rating), tuple(map(tuple, clear_opinions(result.aspects))))
+    opinions = clear_opinions(result.text or "", result.aspects)
+    return _Reading("ok", _predicted_stars(result.rating), tuple(map(tuple, opinions)))
 
 
 def _predicted_stars(rating: Rating | None) -> float:

@@ -59,7 +59,20 @@ def around(text: str, spans: Sequence[tuple[int, int, str]]) -> Parts:
             (_KINDS[mark], shown(span)),
             ("", shown(_sentence_end(after)).rstrip() if is_last else _bridge(after)),
         ]
-    return [part for part in parts if part[1]]
+    return [part for part in _without_stray_mark(parts) if part[1]]
+
+
+def _without_stray_mark(parts: Parts) -> Parts:
+    """Some exports wrap a review in quotation marks, of which an excerpt would keep one."""
+    if sum(text.count('"') for _, text in parts) != 1:
+        return parts
+    last = parts[-1][1]
+    # After a digit, the mark means inches.
+    return [
+        ("", parts[0][1].removeprefix('"')),
+        *parts[1:-1],
+        ("", last if last[-2:-1].isdigit() else last.removesuffix('"')),
+    ]
 
 
 def _sentence_start(before: str) -> str:

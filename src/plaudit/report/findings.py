@@ -1,6 +1,6 @@
 """Everything that a report says, as plain data. The page, the JSON and the workbook are all drawn from it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,6 +15,7 @@ from plaudit.insights.reviews import Indices, Opinion
 from plaudit.insights.tagging import says_why, tag_reviews
 from plaudit.insights.topics import TopicSet
 from plaudit.insights.trends import Trends, find_trends
+from plaudit.insights.wording import Key, phrase_key
 from plaudit.report import sentences
 from plaudit.report.collect import CHUNK, Collected, Progress
 from plaudit.report.excerpts import shown
@@ -84,8 +85,8 @@ def find(collected: Collected, given: TopicSet | None, tables: Tables, progress:
     for topic in overall["topics"]:
         found = wordings[topic["name"]]
         topic["terms"] = _commonest(found.terms, 30)
-        topic["complaint_phrases"] = _typical(found.complaints)
-        topic["praise_phrases"] = _typical(found.praise)
+        topic["complaint_phrases"] = _typical(found.complaints, found.terms)
+        topic["praise_phrases"] = _typical(found.praise, found.terms)
     dates = calendar and {
         "from": calendar.first_day.isoformat(),
         "to": calendar.last_day.isoformat(),
@@ -108,7 +109,7 @@ def find(collected: Collected, given: TopicSet | None, tables: Tables, progress:
     can_disagree = stars == "given" and not np.isnan(reviews.predicted).all()
     document = {
         "format": FINDINGS_FORMAT,
-        "summary": {**summary, "rows": sentences.what_was_read(counts, stars=stars)},
+        "summary": {**summary, "rows": sentences.what_was_read(counts, stars=stars, rivals=_text_rivals(tables))},
         "reviews": counts,
         "left_out_rows": collected.left_out,
         "sources": [_source(table) for table in tables.tables],
@@ -141,6 +142,12 @@ def _source(table: Table) -> dict[str, Any]:
     return {"file": safe_name(table.name), "columns": columns, "scale": table.scale}
 
 
+def _text_rivals(tables: Tables) -> list[str]:
+    return list(
+        dict.fromkeys(safe_name(name) for table in tables.tables for name in table.guess.rivals.get("text", []))
+    )
+
+
 def _read_all(collected: Collected, progress: Progress) -> Iterator[tuple[str, list[Opinion]]]:
     for review in range(len(collected.reviews)):
         if review % CHUNK == 0:
@@ -170,6 +177,19 @@ def _commonest(wordings: Counter[str], most: int) -> list[str]:
     return list(dict.fromkeys(cleaned))
 
 
-def _typical(phrases: Counter[str]) -> list[str]:
-    telling = {phrase: count for phrase, count in phrases.most_common(100) if count > 1 and says_why(phrase)}
-    return _commonest(Counter(telling), 5)
+def _typical(phrases: Counter[str], terms: Counter[str]) -> list[str]:
+    """The commonest wordings that say something, each once: "very slow" adds nothing to "slow"."""
+    names = {phrase_key(term) for term, _ in terms.most_common(30)}
+    spellings: defaultdict[Key, Counter[str]] = defaultdict(Counter)
+    for phrase, count in phrases.most_common(300):
+        if says_why(phrase) and phrase_key(phrase) not in names and not phrase.endswith((" the", " a", " to", " of")):
+            spellings[phrase_key(phrase)][phrase] = count
+    telling = Counter[str]()
+    told: list[set[str]] = []
+    for key, counts in sorted(spellings.items(), key=lambda item: -item[1].total()):
+        if counts.total() > 1 and not any(earlier <= set(key) for earlier in told):
+            told.append(set(key))
+            # The model often leaves off a wording's first word, so the longest of the usual spellings reads best.
+            usual = [phrase for phrase, count in counts.items() if 2 * count > max(counts.values())]
+            telling[max(usual, key=len)] = counts.total()
+    return _commonest(telling, 5)

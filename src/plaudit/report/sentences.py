@@ -1,5 +1,6 @@
 """The findings in plain sentences."""
 
+from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any
 
@@ -9,7 +10,7 @@ View = dict[str, Any]
 
 REASONS = {
     "empty": "with no text",
-    "unreadable": "that the model cannot read (another language, or no words)",
+    "unreadable": "that the model cannot read (another language, or too few known words)",
     "too_long": "too long to read",
     "malformed": "that could not be parsed",
 }
@@ -68,6 +69,8 @@ def what_to_fix(view: View, *, stars: str | None, across_products: bool) -> list
             f"{'predicted stars' if stars == 'predicted' else 'stars'} fewer than {others}"
         )
     sentences = [sentence + "."]
+    if phrases := first.get("complaint_phrases"):
+        sentences[0] += f" They say {listing([f'“{phrase}”' for phrase in phrases[:2]])}."
     if following := [topic for topic in topics[1:3] if topic["complaints"] >= _FEWEST_TO_RANK]:
         names = [f"{topic['name']} ({percent(topic['complaints'] / view['analyzed'])})" for topic in following]
         sentences.append(f"Next {'come' if len(names) > 1 else 'comes'} {listing(names)}.")
@@ -129,7 +132,8 @@ def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME].rsplit(" ", 1)[0].rstrip(" ,-") + "…"
 
 
-def what_was_read(counts: View, *, stars: str | None) -> list[str]:
+def what_was_read(counts: View, *, stars: str | None, rivals: Sequence[str] = ()) -> list[str]:
+    """`rivals` are other columns that look like review text."""
     left_out = [f"{count:,} {REASONS.get(reason, reason)}" for reason, count in counts["skipped"].items()]
     if duplicates := counts["duplicates"]:
         left_out.insert(0, f"{duplicates:,} that repeat{'s' * (duplicates == 1)} a review already counted")
@@ -137,10 +141,12 @@ def what_was_read(counts: View, *, stars: str | None) -> list[str]:
         missing = counts["total"] - counts["analyzed"]
         sentences = [
             f"{counts['analyzed']:,} of {counted(counts['total'], 'row')} were analyzed.",
-            f"{missing:,} {'was' if missing == 1 else 'were'} left out: {listing(left_out)}.",
+            f"{f'{missing:,} were left' if len(left_out) > 1 else 'Left'} out: {listing(left_out)}.",
         ]
     else:
         sentences = [f"Every row was analyzed, {counts['total']:,} in all. None was left out."]
+    if rivals and "empty" in counts["skipped"]:
+        sentences.append(f"The missing text may be in the column “{_short(rivals[0])}”, which was not read.")
     if stars == "predicted":
         sentences.append("The export has no stars, so all stars here are predicted from the text.")
     elif stars is None and counts["analyzed"]:

@@ -9,6 +9,7 @@ import regex
 
 from plaudit.describe import describe_labels
 from plaudit.insights.ranking import disagreements
+from plaudit.insights.vocabulary import vocabulary
 from plaudit.report.collect import Collected
 from plaudit.report.excerpts import Parts, around, opening
 from plaudit.report.quotes import describe_quotes
@@ -36,17 +37,19 @@ def star_words(collected: Collected) -> list[dict[str, Any]]:
         return []
     texts = [text for sample in samples.values() for text in sample.values()]
     labels = [star for star, sample in samples.items() for _ in sample]
-    described = describe_labels(texts, labels, strategy="distinctive", k=2 * _WORDS)
+    described = describe_labels(texts, labels, strategy="distinctive", k=5 * _WORDS)
     found = []
     for star, sample in samples.items():
-        uses = (
-            (word, list(islice(_uses(word, sample), _QUOTES_PER_WORD))) for word in described[star] if word.isalpha()
-        )
-        words = list(islice(((word, excerpts) for word, excerpts in uses if len(excerpts) > 1), _WORDS))
+        uses = ((word, list(islice(_uses(word, sample), _QUOTES_PER_WORD))) for word in described[star] if _tells(word))
+        words = list(islice(((word, excerpts) for word, excerpts in uses if len(excerpts) == _QUOTES_PER_WORD), _WORDS))
         quotes = iter(describe_quotes(collected, [excerpt for _, excerpts in words for excerpt in excerpts]))
         entries = [{"word": word, "quotes": list(islice(quotes, len(excerpts)))} for word, excerpts in words]
         found.append({"stars": star, "reviews": int((rounded == star).sum()), "words": entries})
     return found
+
+
+def _tells(word: str) -> bool:
+    return len(word) > 1 and word.isalpha() and word not in vocabulary().function_words
 
 
 def _uses(word: str, sample: dict[int, str]) -> Iterator[tuple[int, Parts]]:

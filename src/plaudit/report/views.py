@@ -9,7 +9,7 @@ from plaudit.insights.periods import FEWEST_IN_PERIOD, Calendar, Period, period_
 from plaudit.insights.ranking import Standing, TopicTable, rank_topics
 from plaudit.insights.reviews import Indices, Mentions, Reviews, scope_of
 from plaudit.insights.statistics import wilson_interval
-from plaudit.insights.trends import Comparison, Trends
+from plaudit.insights.trends import FEWEST_COMPLAINTS, Comparison, Trends
 from plaudit.report.quotes import Demand
 
 # How far down the ranking a topic's series is kept, for all products together and for one.
@@ -35,7 +35,7 @@ class Views:
         complaining = self.table.by_topic(scope.reviews)
         alerts = [alert for alert in self.trends.alerts if alert.product == product]
         most = _CHARTED_OVERALL if product is None else _CHARTED_IN_PRODUCT
-        charted = {standing.topic for standing in standings[:most] if standing.complaints}
+        charted = {standing.topic for standing in standings[:most] if standing.complaints >= FEWEST_COMPLAINTS}
         charted |= {alert.topic for alert in alerts}
         inside = self._mentions_of(scope.reviews)
         self._ask_for_topics(inside, standings, depth=40 if product is None else 4)

@@ -17,12 +17,17 @@ function topicBadge(view, topic) {
 }
 
 function voices(view, topics, isPraise) {
+  const used = new Set();
   const columns = topics.slice(0, 3).map((topic) => {
     const quotes = findQuotes({ product: view.product, topic: topic.name, isPraise });
     const readable = quotes.filter((quote) => quote.text.length >= 35 && quote.text.length <= 170);
-    const distinct = [...readable, ...quotes].filter((q, at, all) => all.findIndex((o) => o.text === q.text) === at);
-    const chosen = distinct.slice(0, 2).map((quote) => drawQuote(quote, view.product));
-    return html("div", {}, html("h3", {}, topicName(topic.name)), chosen);
+    const chosen = [];
+    for (const quote of [...readable, ...quotes]) {
+      if (chosen.length === 2 || used.has(quote.text)) continue;
+      used.add(quote.text);
+      chosen.push(drawQuote(quote, view.product));
+    }
+    return chosen.length > 0 && html("div", {}, html("h3", {}, topicName(topic.name)), chosen);
   });
   return html("div", { class: "voices" }, columns);
 }
@@ -97,7 +102,7 @@ function trendsSection(view) {
   const verdict = alerts.length ? alertTable(view, alerts) : html("p", {}, view.summary.trend[0]);
   const isRising = (topic) => ownAlert(view, topic)?.direction === "rising";
   const topics = view.topics.filter((topic) => topic.series).sort((a, b) => isRising(b) - isRising(a));
-  if (!topics.length) return [verdict, quiet("Not enough data for a chart: too few reviews in each month, quarter or year.")];
+  if (!topics.length) return [verdict, quiet("Not enough data for a chart: too few reviews or complaints in each month, quarter or year.")];
   const charts = html("div", { class: "charts" });
   const draw = (topic) => trendChart(topic, view.trend, view.product, ownAlert(view, topic));
   const more = showSome(charts, topics, draw, 6, "chart");
