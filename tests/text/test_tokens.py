@@ -64,6 +64,15 @@ def test_an_unlisted_word_borrows_the_row_of_its_plain_form():
     assert vocabulary.ids(["goooood", "sooo", "lid's", "k9", "zorvex"]) == [5, 6, 7, NUMBER, UNKNOWN]
 
 
+@pytest.mark.parametrize(
+    ("text", "readable"),
+    [("good zorvexiums", True), ("good zorvexiums blorp", False), ("zorvexiums", False), ("die batterie", False)],
+)
+def test_one_strange_word_is_excused_beside_a_common_one(text, readable):
+    indexer = Indexer(Vocabulary(["good", *map(str, range(1_000)), "die"]))
+    assert indexer.can_read(text.split(), 0.6) == readable
+
+
 def test_the_known_share_counts_letters():
     indexer = Indexer(Vocabulary(["die", "❤"]))
     assert indexer.known_share(["die", "batterie", "3", "."]) == pytest.approx(3 / 11)

@@ -157,7 +157,7 @@ def _chunks(results: Sequence[Result]) -> Iterator[list[int]]:
 
 
 def _readable(model: Rater | AspectFinder, rows: list[int], reviews: list[Tokens]) -> list[int]:
-    return [row for row in rows if model.indexer.known_share(reviews[row].words) >= model.manifest.readable_share]
+    return [row for row in rows if model.indexer.can_read(reviews[row].words, model.manifest.readable_share)]
 
 
 def _term_spans(review: Tokens, terms: list[Term]) -> list[Span]:

@@ -10,6 +10,8 @@ from plaudit.text.pieces import Pieces
 from plaudit.text.tokens import is_word
 from plaudit.text.vocabulary import UNKNOWN, Vocabulary
 
+_COMMON_ROWS = 500  # a vocabulary lists its commonest words first
+
 
 class Indexed(NamedTuple):
     ids: np.ndarray
@@ -56,6 +58,14 @@ class Indexer:
         if self.pieces:
             arrays |= self.pieces.batch([text.pieces for text in texts if text.pieces], ids.shape[1])
         return arrays
+
+    def can_read(self, words: Sequence[str], least_share: float) -> bool:
+        """One strange word beside a common one is a name or a slip, as in "Good Zorvex", not another language."""
+        if self.known_share(words) >= least_share:
+            return True
+        rows = self.vocabulary.ids(spelled := list(filter(str.isalpha, words)))
+        has_common = any(UNKNOWN < row < _COMMON_ROWS for word, row in zip(spelled, rows, strict=True) if len(word) > 2)
+        return has_common and rows.count(UNKNOWN) == 1
 
     def known_share(self, words: Sequence[str]) -> float:
         """The share of letters that lie in known words; of numbers and emoji where there are no letters.
