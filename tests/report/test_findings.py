@@ -182,3 +182,7 @@ def test_the_first_sentence_gives_typical_wordings_without_near_repeats(findings
 def test_function_words_mark_no_rating(findings):
     found = findings([review("It was awful when I got it.", 1)] * 20 + [review("Lovely.", 5)] * 20)
     assert [word["word"] for word in found["star_words"][0]["words"]] == ["awful"]
+
+
+def test_a_mostly_unreadable_export_says_so_before_any_finding(findings):
+    assert "rest on 1 review." in findings(["zxqv one", "zxqv two", "Lovely."])["summary"]["fix"][0]

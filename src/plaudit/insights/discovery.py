@@ -30,7 +30,7 @@ class _Head(NamedTuple):
 @lru_cache(maxsize=1 << 16)
 def _head(term: str) -> _Head | None:
     attributes = vocabulary().attributes
-    for group in noun_groups(tuple(phrase_words(term))):
+    for group in noun_groups(phrase_words(term)):
         for position in reversed(range(len(group))):
             if singular(group[position]) not in attributes:
                 return _Head(singular(group[position]), group[position], group[position - 1] if position else "")
@@ -179,7 +179,7 @@ def _product_words(usage: Usage, products: Iterable[str], fewest: int) -> list[s
         for head, uses in usage.heads.most_common()
         if head not in known.vague and (head in common or stem(head) not in adjectives)
     )
-    found = []
+    found: list[str] = []
     for rank, (head, uses) in enumerate(nouns):
         if uses < fewest:
             break

@@ -63,14 +63,17 @@ def stem(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
+@lru_cache(maxsize=1 << 14)
 def term_key(text: str) -> Key:
     """Targets keep their verb endings: a setting is not a set."""
     return tuple(singular(word) for word in words(text) if word not in _FILLER)
 
 
-def phrase_words(text: str) -> list[str]:
-    return [word for word in words(text) if word not in _FILLER]
+@lru_cache(maxsize=1 << 14)
+def phrase_words(text: str) -> Key:
+    return tuple(word for word in words(text) if word not in _FILLER)
 
 
+@lru_cache(maxsize=1 << 14)
 def phrase_key(text: str) -> Key:
     return tuple(map(stem, phrase_words(text)))

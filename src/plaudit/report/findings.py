@@ -101,6 +101,7 @@ def find(collected: Collected, given: TopicSet | None, tables: Tables, progress:
         "skipped": collected.skipped,
     }
     summary = _summary({**overall, **counts}, alerts, dates, stars, across_products=len(reviews.listed) > 1)
+    summary["fix"][:0] = sentences.what_limits_the_findings(counts)
     products = []
     for product in _detailed_products(len(reviews.listed), trends):
         name, view = reviews.product_names[product], views.view(product)

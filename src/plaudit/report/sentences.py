@@ -77,6 +77,15 @@ def what_to_fix(view: View, *, stars: str | None, across_products: bool) -> list
     return sentences
 
 
+def what_limits_the_findings(counts: View) -> list[str]:
+    if counts["skipped"].get("unreadable", 0) <= counts["analyzed"] + counts["duplicates"]:
+        return []
+    return [
+        f"The model cannot read most of this export, so these findings rest on {counted(counts['analyzed'], 'review')}. "
+        "For another language, pass a model with --model, or name a translated column with --text-column."
+    ]
+
+
 def what_is_praised(view: View) -> list[str]:
     topics = sorted((topic for topic in view["topics"] if topic["praise"]), key=lambda topic: -topic["praise"])
     names = [f"{topic['name']} ({percent(topic['praise'] / view['analyzed'])})" for topic in topics[:3]]
