@@ -81,7 +81,7 @@ def what_limits_the_findings(counts: View) -> list[str]:
     if counts["skipped"].get("unreadable", 0) <= counts["analyzed"] + counts["duplicates"]:
         return []
     return [
-        f"The model cannot read most of this export, so these findings rest on {counted(counts['analyzed'], 'review')}. "
+        f"The model cannot read most of this export, so the findings rest on {counted(counts['analyzed'], 'review')}. "
         "For another language, pass a model with --model, or name a translated column with --text-column."
     ]
 
