@@ -30,7 +30,12 @@ DateColumn = Annotated[str | None, _column("date", "the date")]
 ProductColumn = Annotated[str | None, _column("product", "the product")]
 DateFormat = Annotated[
     str | None,
-    typer.Option("--date-format", metavar="FORMAT", help="day-first, month-first, or a pattern such as %d/%m/%Y."),
+    typer.Option(
+        "--date-format",
+        metavar="FORMAT",
+        help="day-first, month-first, or a pattern such as %d/%m/%Y.",
+        autocompletion=lambda: ["day-first", "month-first"],
+    ),
 ]
 Encoding = Annotated[
     str | None,
@@ -39,9 +44,13 @@ Encoding = Annotated[
 # Not Path, which would fold the two slashes in hf://owner/name into one.
 Models = Annotated[
     list[str] | None,
-    typer.Option("--model", metavar="DIR", help="A model folder, to replace the bundled one of its kind. Repeatable."),
+    typer.Option(
+        "--model",
+        metavar="DIR",
+        help="A model folder or hf://owner/name, to replace the bundled model of its kind. Repeatable.",
+    ),
 ]
-Threads = Annotated[int | None, typer.Option("--threads", min=1, help="How many cores to use. All by default.")]
+Threads = Annotated[int | None, typer.Option("--threads", min=1, metavar="N", help="Cores to use. All by default.")]
 
 
 def read_options(arguments: Mapping[str, Any]) -> ReadOptions:

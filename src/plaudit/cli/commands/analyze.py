@@ -19,7 +19,7 @@ from plaudit.cli.console import note
 from plaudit.cli.progress import progress, track
 from plaudit.errors import DataError
 from plaudit.jobs.stream import analyze_rows
-from plaudit.results import Result
+from plaudit.results import TASKS, Result
 from plaudit.runtime.arguments import checked_tasks
 from plaudit.tables import writers
 from plaudit.tables.rows import Row
@@ -29,6 +29,11 @@ if TYPE_CHECKING:
     from plaudit.jobs.parts import Job
 
 MOST_ROWS_DRAWN = 200
+
+
+def _next_tasks(incomplete: str) -> list[str]:
+    *chosen, _ = incomplete.split(",")
+    return [",".join([*chosen, task]) for task in TASKS if task not in chosen]
 
 
 def command(
@@ -46,7 +51,8 @@ def command(
         ),
     ] = None,
     tasks: Annotated[
-        str | None, typer.Option(metavar="LIST", help="Any of rating,title,highlights,aspects. All by default.")
+        str | None,
+        typer.Option(metavar="LIST", help=f"Any of {','.join(TASKS)}. All by default.", autocompletion=_next_tasks),
     ] = None,
     model: opt.Models = None,
     threads: opt.Threads = None,

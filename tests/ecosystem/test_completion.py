@@ -1,0 +1,20 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("an", ["analyze"]),
+        ("train r", ["rating"]),
+        ("serve --po", ["--port"]),
+        ("analyze --tasks t", ["title"]),
+        ("analyze --tasks rating,", ["rating,title", "rating,highlights", "rating,aspects"]),
+        ("report --date-format d", ["day-first"]),
+        ("analyze rev", []),  # so that the shell offers files
+    ],
+)
+def test_the_shell_is_offered_what_fits(cli, monkeypatch, typed, offered):
+    monkeypatch.setenv("_PLAUDIT_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"plaudit {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    assert cli().out.split() == offered
