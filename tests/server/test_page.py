@@ -48,6 +48,10 @@ def choose(page, name, content):
     page.set_input_files("#files", {"name": name, "mimeType": "text/csv", "buffer": content.encode()})
 
 
+def asks_before_leaving(page):
+    return page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+
 def test_a_pasted_review_is_marked_at_the_right_places_and_stays_text(visit, watched):
     text = "😍 <img src=x> lid leaks"
     watched.analyze = lambda *_: [
@@ -97,10 +101,12 @@ def test_a_dropped_export_becomes_a_report(visit, watched, stored):
     report.locator("#quotes").evaluate("dialog => dialog.showModal()")
     report.get_by_role("button", name="Close").click()
     expect(report.locator("#quotes")).to_be_hidden()
+    assert asks_before_leaving(page)
     for name, beginning in [("Download the report", b"<!"), ("Download for Excel", b"PK")]:
         with page.expect_download() as download:
             page.get_by_role("link", name=name).click()
         assert Path(download.value.path()).read_bytes().startswith(beginning)
+    assert not asks_before_leaving(page)
 
 
 def test_an_unclear_export_is_mended_on_the_page_and_deleted_on_leaving(visit, stored, until):

@@ -1,4 +1,9 @@
+import math
+from types import SimpleNamespace
+
 import pytest
+
+from plaudit.server import uploads
 
 EXPORT = "Comment,Stars,Date\n" + "".join(f"The lid leaks after {day} days.,2,2025-01-{day}\n" for day in range(10, 30))
 
@@ -72,9 +77,13 @@ def test_uploads_are_limited_in_size_and_number(start, stored):
     assert (stored(), client.post("/uploads").status_code) == ([], 201)
 
 
-def test_a_forgotten_upload_is_deleted(start, stored, until):
+def test_a_forgotten_upload_is_deleted(start, stored, until, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)  # stopped, so that a slow upload is not taken for a forgotten one
+    monkeypatch.setattr(uploads, "time", clock)
     client = start(upload_idle_seconds=1)
     path = upload(client)
+    assert stored()
+    clock.monotonic = lambda: math.inf
     until(lambda: not stored())
     assert client.get(path).status_code == 404
 

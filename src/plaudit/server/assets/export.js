@@ -11,6 +11,7 @@ let job = null;
 class Job {
   chosen = {};
   previews = 0;
+  isDownloaded = false;
   #ended = new AbortController();
 
   constructor(files) {
@@ -154,6 +155,7 @@ byId("columns").addEventListener("submit", (event) => {
   attempt(makeReport);
 });
 for (const button of document.querySelectorAll(".restart")) button.addEventListener("click", () => restart());
+for (const link of byId("finished").querySelectorAll("a")) link.addEventListener("click", () => (job.isDownloaded = true));
 
 // A file may be dropped anywhere: one that missed the target would otherwise replace the page.
 for (const kind of ["dragover", "dragleave", "drop"]) {
@@ -164,7 +166,8 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
     if (kind === "drop" && byId("working").hidden) begin([...event.dataTransfer.files]);
   });
 }
+// The page holds the only copy of a finished report, so the browser asks before it is lost.
 addEventListener("beforeunload", (event) => {
-  if (!byId("working").hidden) event.preventDefault();
+  if (!byId("working").hidden || (!byId("finished").hidden && !job.isDownloaded)) event.preventDefault();
 });
 addEventListener("pagehide", () => restart());
