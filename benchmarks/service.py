@@ -8,6 +8,7 @@ import argparse
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -62,7 +63,7 @@ def load(
 
     def client() -> list[Reply]:
         replies = []
-        with closing(HTTPConnection("127.0.0.1", service.port, timeout=120)) as connection:
+        with closing(HTTPConnection("127.0.0.1", service.port, timeout=600)) as connection:
             while time.monotonic() < deadline:
                 start = next(starts)
                 rows = [row % len(texts) for row in range(start, start + size)]
@@ -123,8 +124,10 @@ def measure(service: Service, texts: list[Any], seconds: float) -> bool:
 
 
 def run_schemathesis(service: Service) -> bool:
+    if not shutil.which("schemathesis"):
+        sys.exit("Schemathesis is not on the PATH. Install it, in any environment, with `pip install schemathesis`.")
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-    command = [sys.executable, "-m", "schemathesis.cli", "run", f"http://127.0.0.1:{service.port}/openapi.json"]
+    command = ["schemathesis", "run", f"http://127.0.0.1:{service.port}/openapi.json"]
     with tempfile.TemporaryDirectory() as scratch:
         options = ["--checks", checks, "--max-examples", "100", "--seed", "1"]
         return subprocess.run([*command, *options], cwd=scratch, timeout=600).returncode == 0

@@ -4,6 +4,7 @@ python benchmarks/spark.py reviews.parquet
 """
 
 import argparse
+import math
 import os
 import sys
 import tempfile
@@ -31,7 +32,7 @@ def cluster_cpu_seconds() -> float:
     return total
 
 
-def measure(spark: SparkSession, texts: list[str | None], tasks: list[str], repeats: int, scratch: Path) -> bool:
+def measure(spark: SparkSession, texts: list[str | None], tasks: list[str], seconds: float, scratch: Path) -> bool:
     """Parquet to Parquet. A short job first starts the workers and loads their models."""
 
     def write_input(name: str, rows: list[int]) -> str:
@@ -47,9 +48,11 @@ def measure(spark: SparkSession, texts: list[str | None], tasks: list[str], repe
         analyze(spark.read.parquet(source), "text", tasks=tasks).write.parquet(f"{source}-out")
 
     print(f"tasks: {','.join(tasks)}")
-    rows = list(range(len(texts))) * repeats
-    run(write_input("warm", rows[:1000]))
-    library, source = run_library(texts, threads=1, tasks=tasks), write_input("rows", rows)
+    run(write_input("warm", list(range(len(texts)))[:1000]))
+    library = run_library(texts, threads=1, tasks=tasks)
+    # Sized by time, since any job costs Spark a few seconds, which would swamp a quick task on a fixed number of rows.
+    rows = list(range(len(texts))) * math.ceil(seconds * CORES * library.per_second / len(texts))
+    source = write_input("rows", rows)
     began, cpu = time.perf_counter(), cluster_cpu_seconds()
     run(source)
     speed, cpu_speed = len(rows) / (time.perf_counter() - began) / CORES, len(rows) / (cluster_cpu_seconds() - cpu)
@@ -67,7 +70,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", help="a file of reviews")
     parser.add_argument("--rows", type=int, default=4000)
-    parser.add_argument("--repeats", type=int, default=4, help="how many times Spark is given each row")
+    parser.add_argument("--seconds", type=float, default=45, help="how long a job would take at the library's speed")
     parser.add_argument("--tasks", nargs="+", default=["rating,title,highlights,aspects", "rating"], help="a run each")
     arguments = parser.parse_args()
     texts = read_texts(arguments.data, arguments.rows)
@@ -78,7 +81,7 @@ def main() -> None:
         settings["spark.scheduler.minRegisteredResourcesRatio"] = 1
         with SparkSession.builder.master(f"local-cluster[{CORES},1,1024]").config(map=settings).getOrCreate() as spark:
             passed = [
-                measure(spark, texts, tasks.split(","), arguments.repeats, Path(tempfile.mkdtemp(dir=scratch)))
+                measure(spark, texts, tasks.split(","), arguments.seconds, Path(tempfile.mkdtemp(dir=scratch)))
                 for tasks in arguments.tasks
             ]
     sys.exit(0 if all(passed) else "A bar was missed.")
