@@ -18,7 +18,7 @@ def screened(text, term, phrase, sentiment="negative", confidence=0.99):
         ("It is not cheap, and it leaks.", "leaks", "negative", True),
         ("Not only slow but ugly.", "slow", "negative", True),
         ("I was not impressed.", "impressed", "negative", True),
-        ("It crashes a lot.", "crashes a lot", "positive", False),
+        ("It is very slow.", "very slow", "positive", False),
         ("It never crashes.", "crashes", "positive", True),
         ("It is scratch resistant.", "scratch", "positive", True),
     ],
@@ -43,3 +43,17 @@ def test_wording_past_a_new_subject_loses_its_target(text, term):
 def test_a_figure_of_speech_names_no_topic(text, left):
     (opinion,) = screened(text, None, "big")
     assert literal_phrase(text, opinion).strip() == left
+
+
+@pytest.mark.parametrize(
+    ("text", "is_complaint"),
+    [
+        ("So pretty! It stopped working in May.", True),
+        ("It has never stopped working.", False),
+        ("My old kettle stopped working.", False),
+        ("If it stopped working I would buy another.", False),
+    ],
+)
+def test_a_plain_failure_is_a_complaint_whatever_the_model_says(text, is_complaint):
+    (opinion,) = screened(text, None, "stopped working", "positive")
+    assert opinion.is_praise != is_complaint

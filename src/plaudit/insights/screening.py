@@ -5,7 +5,7 @@ from functools import cache
 
 from plaudit.insights.reviews import Opinion
 from plaudit.insights.vocabulary import vocabulary
-from plaudit.insights.wording import NOT, phrase_key
+from plaudit.insights.wording import NOT, phrase_key, words
 from plaudit.results import Aspect
 
 LEAST_CONFIDENCE = 0.6
@@ -13,29 +13,48 @@ LEAST_CONFIDENCE = 0.6
 _FARTHEST_PHRASE = 60
 _CONTEXT = 40
 _CLAUSE_END = re.compile(r"[.,!?;:()\n]|\b(?:and|but|because)\b", re.IGNORECASE)
-_NEW_SUBJECT = re.compile(r"(?:[,;.!?]|\b(?:and|but|because|so|while))\s+(?:the|i|my|this|they|we)\b", re.IGNORECASE)
+_NEW_SUBJECT = re.compile(
+    r"[.!]\s|(?:[,;.!?]|\b(?:and|but|because|so|while))\s+(?:the|i|my|this|they|we)\b", re.IGNORECASE
+)
 _NONE = re.compile(r"\b(?:none of (?:them|the \w+)|nothing|without|zero)\b", re.IGNORECASE)
 _SPARED = re.compile(r"free|proof|resist|duty|\b(?:less|few|fewer|fix\w*|solv\w+|anti|hardly)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!?\n]")
+_NOT_THIS_ONE = re.compile(
+    r"\b(?:if|unless|in case|old\w*|previous|prior|last|original|other|replac\w+|when|after (?:my|our)|had)\b",
+    re.IGNORECASE,
+)
 
 
 def clear_opinions(text: str, aspects: list[Aspect]) -> list[Opinion]:
     """Leave out what is neutral, what the model is unsure of, and what the wording contradicts."""
     opinions = []
     for aspect in aspects:
+        term, phrase = ((span.start, span.end) if span else (0, 0) for span in (aspect.term, aspect.phrase))
         confidence = float(aspect.probabilities.get(aspect.sentiment, 1.0))
-        if aspect.sentiment in ("negative", "positive") and confidence >= LEAST_CONFIDENCE:
-            term, phrase = ((span.start, span.end) if span else (0, 0) for span in (aspect.term, aspect.phrase))
-            opinion = Opinion(*term, *phrase, aspect.sentiment == "positive", confidence)
-            if aspect.phrase and _is_contradicted(text, opinion):
-                continue
-            if aspect.term and aspect.phrase and _are_apart(text, opinion):
-                opinion = opinion._replace(term_start=0, term_end=0)
-            opinions.append(opinion)
+        opinion = Opinion(*term, *phrase, aspect.sentiment == "positive", confidence)
+        is_sure = aspect.sentiment in ("negative", "positive") and confidence >= LEAST_CONFIDENCE
+        if (opinion.is_praise or not is_sure) and _reports_failure(text, opinion):
+            opinion = opinion._replace(is_praise=False, confidence=LEAST_CONFIDENCE)
+        elif not is_sure or _is_contradicted(text, opinion):
+            continue
+        if aspect.term and aspect.phrase and _are_apart(text, opinion):
+            opinion = opinion._replace(term_start=0, term_end=0)
+        opinions.append(opinion)
     return opinions
 
 
+def _reports_failure(text: str, opinion: Opinion) -> bool:
+    """Happy sentences nearby can sway the model into reading "stopped working" as praise."""
+    key, failures = phrase_key(opinion.phrase(text)), vocabulary().failures
+    if not any(key[:length] in failures for length in (1, 2, 3)):
+        return False
+    before = _SENTENCE_END.split(text[max(0, opinion.phrase_start - 2 * _CONTEXT) : opinion.phrase_start])[-1]
+    around = before + text[opinion.phrase_start : opinion.phrase_end + 12]
+    return NOT not in words(before) and not any(cue.search(around) for cue in (_NONE, _SPARED, _NOT_THIS_ONE))
+
+
 def _is_contradicted(text: str, opinion: Opinion) -> bool:
-    """True of the complaints "not too bad" and "none of them were damaged", and of the praise "crashes a lot"."""
+    """True of the complaints "not too bad" and "none of them were damaged", and of the praise "very slow"."""
     known = vocabulary()
     if known.faults.isdisjoint(phrase_key(opinion.phrase(text))):
         return False
@@ -47,7 +66,7 @@ def _is_contradicted(text: str, opinion: Opinion) -> bool:
 
 
 def _are_apart(text: str, opinion: Opinion) -> bool:
-    """Wording far from its target, or past a new subject, is usually about something else."""
+    """Wording far from its target, or past a new sentence or subject, is usually about something else."""
     between = text[min(opinion.term_end, opinion.phrase_end) : max(opinion.term_start, opinion.phrase_start)]
     return len(between) > _FARTHEST_PHRASE or bool(_NEW_SUBJECT.search(between))
 

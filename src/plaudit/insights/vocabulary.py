@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from plaudit.insights.wording import singular, stem
+from plaudit.insights.wording import Key, phrase_key, singular, stem
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Vocabulary:
     attributes: frozenset[str]
     verdicts: frozenset[str]
     faults: frozenset[str]
+    failures: frozenset[Key]
     hedges: frozenset[str]
     function_words: frozenset[str]
     figures: list[str]
@@ -41,6 +42,7 @@ def vocabulary() -> Vocabulary:
         attributes=frozenset(map(singular, _entries(document["attributes"]))),
         verdicts=frozenset(map(stem, _entries(document["verdicts"]))),
         faults=frozenset(map(stem, _entries(document["faults"]))),
+        failures=frozenset(map(phrase_key, _entries(document["failures"]))),
         hedges=frozenset(map(stem, _entries(document["hedges"]))),
         function_words=frozenset(_entries(document["function_words"])),
         figures=document["figures"],
