@@ -26,7 +26,7 @@ def timing_of(name: str, texts: list[str], work: Path) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reviews", type=Path, help="the folder with train-*.parquet and test.parquet")
-    parser.add_argument("--rows", type=int, default=2000, help="the first test rows, to score on")
+    parser.add_argument("--rows", type=int, default=1000, help="the first test rows, to score on")
     parser.add_argument("--timed-rows", type=int, default=300, help="the first test rows, to time on")
     parser.add_argument("--work", type=Path, default=Path("runs/peers"), help="keeps the peers and their answers")
     parser.add_argument("--chart", type=Path, default=Path("docs/accuracy-speed.png"))

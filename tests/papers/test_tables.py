@@ -20,7 +20,7 @@ ROWS = {
     "lac-pos-arts": POSTER_BASELINES + LACS,
     "lac-pos-mams": ["LAC", "LAC-Pos-N-AD", "LAC-Pos-G-AD"],
 }
-POINTS = {"lgdsc-figure-4": 5, "lgdsc-figure-5": 16, "lgdsc-figure-6": 9}
+POINTS = {"lgdsc-figure-4": 3, "lgdsc-figure-5": 12, "lgdsc-figure-6": 9}
 MAPS = {
     "lgdsc-table-5": ["HSSC", "Dual-view", "LGDSC"],
     "lac-pos-figure-1": ["LAC", "Position", "LAC-Pos-N-AD"],

@@ -1,12 +1,12 @@
 """Whether one system beats another by more than the luck of test rows and seeds."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from plaudit.evaluation.labels import LABEL_METRICS
-from plaudit.evaluation.metrics import confusion_matrix
 from plaudit.papers.records import Predictions
 
 _RESAMPLES = 2_000
@@ -25,30 +25,32 @@ def paired_bootstrap(ours: Sequence[Predictions], theirs: Sequence[Predictions],
 
     Rows of one group are variants of one sentence, so they are drawn together.
     """
-    truth = np.array(ours[0].truth)
-    groups = np.array(ours[0].groups or range(len(truth)))
-    answers = np.array([[run.answers for run in side] for side in (ours, theirs)])  # (side, seed, row)
-    label_count, group_count = max(truth.max(), answers.max()) + 1, groups.max() + 1
-    cells = truth * (label_count + 1) + answers
-    shape = confusion_matrix(truth, truth, label_count).shape
+    groups = np.array(ours[0].groups or range(len(ours[0].truth)))
+    draws = _draws(int(groups.max()) + 1, _RESAMPLES)
+    gains = np.array(
+        [
+            _scores(mine, groups, draws, metric) - _scores(other, groups, draws, metric)
+            for mine, other in zip(ours, theirs, strict=True)
+        ]
+    ).T
+    resampled = (gains * _draws(len(ours), _RESAMPLES, seed=1)).mean(axis=1)
+    low, high = np.percentile(resampled[1:], [2.5, 97.5]).tolist()
+    return Difference(float(resampled[0]), low, high)
 
-    def score(side: int, seed: int, draws: np.ndarray, row_draws: np.ndarray) -> float:
-        if metric == "robustness":
-            return float(np.average(np.bincount(groups, truth != answers[side, seed]) == 0, weights=draws))
-        confusion = np.bincount(cells[side, seed], row_draws, minlength=shape[0] * shape[1])
-        return LABEL_METRICS[metric](confusion.reshape(shape))
 
-    def difference(seeds: np.ndarray, draws: np.ndarray) -> float:
-        row_draws = draws[groups].astype(float)
-        return float(np.mean([score(0, seed, draws, row_draws) - score(1, seed, draws, row_draws) for seed in seeds]))
+@lru_cache(maxsize=2)
+def _draws(count: int, resamples: int, seed: int = 0) -> np.ndarray:
+    """How often each of `count` things is drawn: (resample, thing). The first row is the sample itself."""
+    drawn = np.random.default_rng(seed).integers(count, size=(resamples, count), dtype=np.int32)
+    return np.array([np.ones(count), *(np.bincount(row, minlength=count) for row in drawn)], np.float32)
 
-    generator, seed_count = np.random.default_rng(0), len(ours)
-    resampled = [
-        difference(
-            generator.integers(seed_count, size=seed_count),
-            np.bincount(generator.integers(group_count, size=group_count), minlength=group_count),
-        )
-        for _ in range(_RESAMPLES)
-    ]
-    low, high = np.percentile(resampled, [2.5, 97.5]).tolist()
-    return Difference(difference(np.arange(seed_count), np.ones(group_count)), low, high)
+
+def _scores(run: Predictions, groups: np.ndarray, draws: np.ndarray, metric: str) -> np.ndarray:
+    """One run's score on each resample of the groups."""
+    truth, answers = np.array(run.truth), np.array(run.answers)
+    if metric == "robustness":
+        return (draws @ (np.bincount(groups, truth != answers) == 0)).astype(float) / draws.shape[1]
+    label_count = max(run.truth + run.answers) + 1
+    by_group = np.zeros((draws.shape[1], label_count, label_count + 1), np.float32)
+    np.add.at(by_group, (groups, truth, answers), 1)
+    return np.array(list(map(LABEL_METRICS[metric], np.tensordot(draws, by_group, 1).astype(float))))

@@ -32,23 +32,24 @@ ROUGES = ("rouge1", "rouge2", "rougeL")
 _REDUCED = changed(
     RATING_PRESETS["paper"],
     {
-        "vocabulary_size": 15_000,
-        "width": 128,
-        "attention_width": 64,
-        "title_width": 128,
-        "title_vocabulary": 3_000,
-        "title_tokens": 12,
-        "training_tokens": 200,
+        "vocabulary_size": 10_000,
+        "embedding_width": 32,
+        "width": 32,
+        "attention_width": 8,
+        "title_width": 16,
+        "title_vocabulary": 500,
+        "title_tokens": 6,
+        "beam": 1,
+        "training_tokens": 64,
         "sum_title_loss": False,
-        "dropout": 0.1,
-        "epochs": 6,
-        "batch_size": 128,
-        "learning_rate": 5e-3,
+        "epochs": 1,
+        "batch_size": 64,
+        "learning_rate": 2e-2,
         "schedule": "linear",
         "patience": 8,
     },
 )
-_TOY = {"embedding_width": 7, "width": 6, "attention_width": 5, "title_width": 3, "title_tokens": 4, "epochs": 1}
+_TOY = {"embedding_width": 7, "width": 6, "attention_width": 5, "title_width": 3, "title_tokens": 4, "beam": 3}
 PRESETS = {"reduced": _REDUCED, "paper": RATING_PRESETS["paper"], "toy": changed(_REDUCED, _TOY)}
 
 

@@ -29,11 +29,11 @@ def _moving(setting: str, values: Sequence[float]) -> dict[str, dict[float, Syst
 
 
 def description_words(preset: str) -> Sweep:
-    return {"K": _moving("description_words", (10, 30, 50, 70, 90))}
+    return {"K": _moving("description_words", (10, 30, 50, 70, 90) if preset == "paper" else (10, 30, 70))}
 
 
 def loss_weights(preset: str) -> Sweep:
-    values = [tenths / 10 for tenths in range(11)] if preset == "paper" else [0, 0.2, 0.5, 0.8]
+    values = [tenths / 10 for tenths in range(11)] if preset == "paper" else [0, 0.2, 0.8]
     return {name: _moving(setting, values) for setting, name in _WEIGHTS.items()}
 
 
