@@ -4,6 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from plaudit.examples import RatedReview
 from plaudit.runtime.folder import BUNDLED
 from plaudit.training.job import Job
 from plaudit.training.saving import save_model
@@ -12,13 +13,18 @@ from recipes.corpora import read_corpora, validation_rows
 from recipes.texts import read_reviews
 
 
-def make_rating(given: argparse.Namespace, job: Job, command: str) -> None:
-    reviews, validation = (
-        rating.rated(read_reviews(given.data / "reviews", files, given.without))
-        for files in ("train-*.parquet", "valid.parquet")
+def read_ratings(data: Path, without: list[str]) -> tuple[list[RatedReview], list[RatedReview]]:
+    training, validation = (
+        rating.rated(read_reviews(data / "reviews", files, without)) for files in ("train-*.parquet", "valid.parquet")
     )
+    return training, validation
+
+
+def make_rating(given: argparse.Namespace, job: Job, command: str) -> None:
+    reviews, validation = read_ratings(given.data, given.without)
     if given.teacher:
-        teacher = distilled_rating.fit_teacher(reviews, validation, given.teacher, job)
+        seen = read_ratings(given.data, [*given.without, *distilled_rating.HELD_OUT])
+        teacher = distilled_rating.fit_teacher(*seen, given.teacher, job)
         fitted = distilled_rating.fit_student(distilled_rating.teach(teacher, reviews, job.seed), validation, job)
         rows = distilled_rating.ABOUT.format(teacher=given.teacher)
     else:
