@@ -42,9 +42,10 @@ _REDUCED = changed(
         "beam": 1,
         "training_tokens": 64,
         "sum_title_loss": False,
-        "epochs": 1,
+        "title_weight": 0.05,  # at the paper's 0.8, so narrow an encoder learns titles and hardly any rating
+        "epochs": 2,
         "batch_size": 64,
-        "learning_rate": 2e-2,
+        "learning_rate": 1.5e-2,
         "schedule": "linear",
         "patience": 8,
     },
@@ -119,8 +120,9 @@ class ReviewData(Dataset):
         task = self.prepare(system, settings, job.seed)
         # A share of the rows gets as many steps as all of them, or its curve would measure the length of training.
         summary = fit(task, changed(task.settings, {"epochs": settings.epochs and settings.epochs / system.share}), job)
-        batches = list(task.test_batches(self._test_tokens))
-        titles = task.write_titles(self._test_tokens, batches) if self._titles_scored(system) else None
+        reviews = list(map(task.as_tested, self._test_tokens))
+        batches = list(task.test_batches(reviews))
+        titles = task.write_titles(reviews, batches) if self._titles_scored(system) else None
         predictions = {
             "validation": Predictions(truth=task.truth(self.validation), answers=task.answer(task.held_out)),
             "test": Predictions(truth=task.truth(self.test), answers=task.answer(batches), titles=titles),

@@ -34,7 +34,8 @@ def description_words(preset: str) -> Sweep:
 
 def loss_weights(preset: str) -> Sweep:
     values = [tenths / 10 for tenths in range(11)] if preset == "paper" else [0, 0.2, 0.8]
-    return {name: _moving(setting, values) for setting, name in _WEIGHTS.items()}
+    for_titles = values if preset == "paper" else [0, 0.05, 0.8]  # each grid holds its preset's own value
+    return {name: _moving(key, for_titles if key == "title_weight" else values) for key, name in _WEIGHTS.items()}
 
 
 def training_shares(preset: str) -> Sweep:

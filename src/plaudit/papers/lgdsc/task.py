@@ -29,8 +29,16 @@ class PaperTask(RatingTask):
             targets = np.where(targets < self.settings.title_vocabulary, targets, UNKNOWN)
         return slots, previous, targets
 
+    def as_tested(self, review: Tokens) -> Tokens:
+        """At most twice the training length, as in the paper, whose reviews have up to 800 tokens against 400.
+
+        Eq. 23 grows with a review's length, so a wider gap would count against LGDSC alone.
+        """
+        most = 2 * self.settings.training_tokens
+        return review if len(review.words) <= most else tokenize(review.text[: review.spans[most - 1][1]])
+
     def test_batches(self, reviews: Sequence[Tokens]) -> Iterator[Batch]:
-        """Whole reviews, with neither title nor label."""
+        """Reviews with neither title nor label."""
         most_tokens = 32_768 if self._device.type == "cuda" else 4_096
         for rows in batches_by_length([len(review.words) for review in reviews], most_tokens, most_tokens // 32):
             texts = [reviews[row].words for row in rows]
@@ -69,7 +77,7 @@ class PaperTask(RatingTask):
 
     @cached_property
     def held_out(self) -> list[Batch]:
-        return list(self.test_batches([tokenize(review.text) for review in self.validation]))
+        return list(self.test_batches([self.as_tested(tokenize(review.text)) for review in self.validation]))
 
     def validate(self) -> tuple[float, str]:
         """The paper's schedule follows the loss. Otherwise macro-F1, which means the same for every system."""
