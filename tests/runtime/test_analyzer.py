@@ -158,6 +158,13 @@ def test_offsets_fit_the_untouched_text(analyzer, text):
     assert Result.from_dict(json.loads(json.dumps(result.to_dict(), allow_nan=False))) == result
 
 
+def test_articles_and_the_like_are_not_deciding_words(bundled):
+    (result,) = bundled.analyze(["The pump in my pond died in a week, and it was the second."], ["highlights"])
+    words = {word.text.lower() for word in result.highlights}
+    assert "died" in words
+    assert words.isdisjoint({"the", "in", "my", "a", "and", "it", "was"})
+
+
 @given(st.lists(st.none() | st.text(st.characters(), max_size=12) | REVIEWS, max_size=8))
 def test_there_is_one_result_for_each_row_in_order(tiny, texts):
     results = tiny.analyze(texts)

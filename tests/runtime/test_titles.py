@@ -9,7 +9,7 @@ from plaudit.settings import RatingSettings
 from plaudit.text.tokens import is_word, tokenize
 from plaudit.text.vocabulary import Vocabulary
 
-VOCABULARY = Vocabulary(["good", "bad", "lid", "five", "3", "usb", "i"])
+VOCABULARY = Vocabulary(["good", "bad", "lid", "five", "3", "usb", "i", "months"])
 PARTS = ["The lid is awful", "It came after 30 days", "The Zorvex K9 is great", "We use it a lot", "very very okay"]
 
 
@@ -45,8 +45,8 @@ def test_a_beam_finds_the_likelier_title_that_a_greedy_search_misses():
     assert title_of("lid", following, beam=2) == "Bad lid"  # 0.4 x 1 x 0.9
 
 
-def test_numbers_markers_and_repeats_are_passed_over():
-    tempting = {"five": 0.3, "3": 0.3, "<unknown>": 0.2, "good": 0.1}
+def test_numbers_units_markers_and_repeats_are_passed_over():
+    tempting = {"five": 0.3, "3": 0.2, "months": 0.2, "<unknown>": 0.2, "good": 0.1}
     assert title_of("lid", {"<start>": tempting, "good": tempting | {"<end>": 0.01}}) == "Good"
 
 

@@ -20,7 +20,7 @@ def curves(rows: Sequence[Sequence[tuple[str, str, Curves]]]) -> Figure:
         for (x_label, y_label, lines), axes in zip(panels, row, strict=True):
             for name, points in lines.items():
                 axes.plot(list(points), list(points.values()), marker="o", label=name)
-            axes.set(xlabel=x_label, ylabel=y_label, xticks=sorted({x for points in lines.values() for x in points}))
+            axes.set(xlabel=x_label, ylabel=y_label)
             axes.grid(alpha=0.3)
     if len(rows[0][0][2]) > 1:
         grid[0][0].legend(fontsize="small")

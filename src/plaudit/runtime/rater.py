@@ -1,5 +1,6 @@
 """Ratings, highlights and titles from a rating model."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
@@ -16,6 +17,11 @@ _MOST_HIGHLIGHTS = 8
 _FEWEST_HIGHLIGHTS = 3
 _LEAST_WEIGHT = 1e-4
 _FAINTEST_SHARE = 0.15  # of the strongest word's weight
+# A state carries its context, so the "a" of "died in a week" can weigh most, and it tells a reader nothing.
+_FILLER = re.compile(
+    r"an?|the|th(?:is|at|ese|ose)|i|me|my|we|our|you|your|it|it'?s|they|them|their|s?he|his|her"
+    r"|am|is|are|was|were|be|been|ha(?:s|ve|d)|of|in|on|at|to|for|with|from|by|as|and|or"
+)
 
 
 class Rater:
@@ -75,7 +81,7 @@ def _strongest(review: Tokens, weights: np.ndarray) -> list[Highlight]:
         is_faint = len(found) >= _FEWEST_HIGHLIGHTS and abs(weight) < _FAINTEST_SHARE * abs(found[0].weight)
         if abs(weight) < _LEAST_WEIGHT or is_faint or len(found) == _MOST_HIGHLIGHTS:
             break
-        if is_word(review.words[position]):
+        if is_word(word := review.words[position]) and not _FILLER.fullmatch(word):
             start, end = review.spans[position]
             found.append(Highlight(review.text[start:end], start, end, weight))
     return found

@@ -12,9 +12,10 @@ from plaudit.text.titles import copy_slots
 from plaudit.text.tokens import Tokens, is_word
 from plaudit.text.vocabulary import END, PAD, SPECIALS, START, Vocabulary
 
-_NUMBER = re.compile(
+_QUANTITY = re.compile(
     r".*\d.*|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty"
     r"|sixty|seventy|eighty|ninety|hundred|thousand|million|twice|first|second|third|fourth|fifth"
+    r"|(?:minute|hour|day|week|month|year|dollar|buck|cent|pound|lb|ounce|inch(?:es)?)s?|oz|[gm]b"
 )
 _LOOSE_MARKS = re.compile(r" (?=[.,!?;:%/-])|(?<=[$#/-]) ")
 
@@ -23,8 +24,8 @@ class TitleWriter:
     def __init__(self, graphs: Graphs, vocabulary: Vocabulary, settings: RatingSettings) -> None:
         self._graphs, self._settings = graphs, settings
         self._words = vocabulary.words[: settings.title_vocabulary]
-        # A number may be copied from the review, never made up.
-        self._writable = np.array([not _NUMBER.fullmatch(word) for word in self._words], np.float32)
+        # A number or its unit may be copied from the review, never made up.
+        self._writable = np.array([not _QUANTITY.fullmatch(word) for word in self._words], np.float32)
         self._writable[: len(SPECIALS)] = np.arange(len(SPECIALS)) == END
 
     def write(
