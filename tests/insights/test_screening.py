@@ -39,7 +39,7 @@ def test_wording_past_a_new_subject_loses_its_target(text, term):
     assert (opinion.term(text), opinion.phrase(text)) == (term, "loose")
 
 
-@pytest.mark.parametrize(("text", "left"), [("A big mistake.", ""), ("Too big for my desk.", "big")])
+@pytest.mark.parametrize(("text", "left"), [("A big mistake.", ""), ("A big noise.", ""), ("Too big for me.", "big")])
 def test_a_figure_of_speech_names_no_topic(text, left):
     (opinion,) = screened(text, None, "big")
     assert literal_phrase(text, opinion).strip() == left
