@@ -21,7 +21,7 @@ demo: .venv-demo/.installed
 	$(DEMO_BIN)/plaudit report examples/reviews.csv -o demo/report.html
 
 test: install
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.peers.accuracy import accuracy_of
 from benchmarks.peers.arithmetic import matrix_gflops, rating_gflops
-from benchmarks.peers.building import build_peers
+from benchmarks.peers.building import BUILT, build_peers
 from benchmarks.peers.chart import draw
 from benchmarks.peers.start_up import start_up_seconds
 from benchmarks.peers.systems import SYSTEMS
@@ -30,13 +30,15 @@ def main() -> None:
     parser.add_argument("--timed-rows", type=int, default=300, help="the first test rows, to time on")
     parser.add_argument("--work", type=Path, default=Path("runs/peers"), help="keeps the peers and their answers")
     parser.add_argument("--chart", type=Path, default=Path("docs/accuracy-speed.png"))
+    parser.add_argument("--without", nargs="*", default=[], choices=BUILT, metavar="PEER", help="peers to leave out")
     given = parser.parse_args()
-    build_peers(given.reviews, given.work)
+    names = [name for name in SYSTEMS if name not in given.without]
+    build_peers(given.reviews, given.work, names)
     rows = read_reviews(given.reviews, "test.parquet")
     texts = [row["text"] for row in rows[: given.timed_rows]]
 
-    found = {name: accuracy_of(name, rows[: given.rows], given.work) for name in SYSTEMS}
-    for name in SYSTEMS:
+    found = {name: accuracy_of(name, rows[: given.rows], given.work) for name in names}
+    for name in names:
         found[name] |= timing_of(name, texts, given.work)
     for name, figures in found.items():
         figures["times_bert"] = figures["reviews_a_second"] / found["BERT"]["reviews_a_second"]

@@ -10,13 +10,16 @@ from plaudit.atomic import replacing
 from recipes.texts import read_reviews
 
 
-def build_peers(reviews: Path, work: Path) -> None:
+BUILT = {"TF-IDF": "tfidf.pickle", "fastText": "fasttext.bin", "BERT, int8 ONNX": "bert-int8.onnx"}
+
+
+def build_peers(reviews: Path, work: Path, names: Collection[str]) -> None:
     """A file that is there already is kept."""
-    builders = {"tfidf.pickle": _save_tfidf, "fasttext.bin": _save_fasttext, "bert-int8.onnx": _save_int8}
-    for name, build in builders.items():
-        if not (work / name).exists():
-            print(f"Making {work / name}.", flush=True)
-            with replacing(work / name) as draft:
+    work.mkdir(parents=True, exist_ok=True)
+    for (name, file), build in zip(BUILT.items(), (_save_tfidf, _save_fasttext, _save_int8), strict=True):
+        if name in names and not (work / file).exists():
+            print(f"Making {work / file}.", flush=True)
+            with replacing(work / file) as draft:
                 build(reviews, draft)
 
 

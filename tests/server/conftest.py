@@ -1,3 +1,4 @@
+import os
 import tempfile
 import threading
 import time
@@ -57,7 +58,8 @@ def stored(tmp_path, monkeypatch):
     folder = tmp_path / "service"
     folder.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    return lambda: sorted(path.name for path in folder.glob("plaudit-upload-*/**/*") if path.is_file())
+    # os.walk, unlike glob, passes over a folder that the service deletes meanwhile.
+    return lambda: sorted(name for place, _, names in os.walk(folder) if "plaudit-upload-" in place for name in names)
 
 
 @pytest.fixture

@@ -127,7 +127,7 @@ def test_an_aspects_model_can_start_from_a_rating_models_reader(made_up, tiny_mo
 
 def test_the_bundled_model_can_be_taught_other_labels(made_up):
     file = made_up.write("reviews.csv", made_up.rated(60, labels=("bad", "good")))
-    trained = plaudit.train_rating(file, "model", init="bundled", device="cpu", settings={"epochs": 4})
+    trained = plaudit.train_rating(file, "model", init="bundled", device="cpu")
     assert trained.validation.scores["accuracy"].value == 1
     unseen = ["It broke at once, a waste of money.", "Excellent, I love it."]
     assert [analyze(text).rating.label for text in unseen] == ["bad", "good"]
