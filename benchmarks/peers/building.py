@@ -50,9 +50,8 @@ def _save_fasttext(reviews: Path, path: Path) -> None:
 def _save_int8(reviews: Path, path: Path) -> None:
     import torch
     from onnxruntime.quantization import quantize_dynamic
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+    from transformers import AutoModelForSequenceClassification
 
-    AutoTokenizer.from_pretrained(BERT).backend_tokenizer.save(str(path.with_name("bert-tokenizer.json")))
     model = AutoModelForSequenceClassification.from_pretrained(BERT, attn_implementation="eager")
     ids, axes = torch.ones((1, 9), dtype=torch.long), {"input_ids": {1: "piece"}}
     torch.onnx.export(model, (ids,), path, dynamo=False, input_names=["input_ids"], dynamic_axes=axes)

@@ -42,12 +42,13 @@ def bert(work: Path, batch_size: int = 1) -> Rate:
 
 def bert_int8(work: Path) -> Rate:
     import onnxruntime
-    from tokenizers import Tokenizer
+    from huggingface_hub import hf_hub_download
+    from tokenizers import BertWordPieceTokenizer
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(work / "bert-int8.onnx", options)
-    tokenizer = Tokenizer.from_file(str(work / "bert-tokenizer.json"))
+    tokenizer = BertWordPieceTokenizer(hf_hub_download(BERT, "vocab.txt"))
     tokenizer.enable_truncation(512)
 
     def rate(texts: list[str]) -> np.ndarray:

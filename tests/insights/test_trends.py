@@ -42,6 +42,14 @@ def test_chance_volume_and_product_mix_seldom_raise_an_alert():
     assert sum(bool(alerts(seed, **case)) for case in (steady, doubled, mixed) for seed in range(10)) <= 3
 
 
+def test_a_rise_that_the_product_mix_hides_is_reported_by_product_only():
+    hidden = {
+        "volume": lambda product, late: 9000 if product != late else 3000,
+        "rate": lambda product, late: (0.1 + 0.2 * product) + 0.105 * late,
+    }
+    assert {alert for alert in alerts(0, **hidden) if alert[0] == 0} == {(0, 0, True), (0, 1, True)}
+
+
 def days(first, last, each=1):
     return np.repeat(np.arange(np.datetime64(first), np.datetime64(last) + 1), each)
 

@@ -14,6 +14,7 @@ FALSE_ALARM_RATE = 0.05
 FEWEST_REVIEWS = 30
 FEWEST_COMPLAINTS = 8
 LEAST_ODDS_RATIO = 1.25
+_LEAST_PLAIN_ODDS_RATIO = 1.15
 # The latest months that are compared with those before them, and each comparison's part of the false-alarm rate.
 # Where several show a change, the first is reported.
 _WINDOWS = {3: 0.55, 1: 0.15, 6: 0.15, 12: 0.15}
@@ -44,6 +45,12 @@ class Comparison:
     def is_rising(self) -> bool:
         return self.after.share > self.before.share
 
+    @property
+    def is_visible(self) -> bool:
+        """Whether the plain shares differ enough to read as a change. A shifting product mix can hide one."""
+        low, high = sorted((self.before.share, self.after.share))
+        return high * (1 - low) >= _LEAST_PLAIN_ODDS_RATIO * low * (1 - high)
+
 
 @dataclass(frozen=True)
 class Trends:
@@ -66,7 +73,7 @@ def find_trends(reviews: Reviews, table: TopicTable, calendar: Calendar) -> Tren
         corrected = test.p_value * total_weight / _WINDOWS[test.months]
         # The plain shares, which the reader sees, must move the same way as those within products.
         is_large = test.odds_ratio >= LEAST_ODDS_RATIO if test.is_rising else test.odds_ratio <= 1 / LEAST_ODDS_RATIO
-        if corrected <= FALSE_ALARM_RATE and is_large:
+        if corrected <= FALSE_ALARM_RATE and is_large and test.is_visible:
             alerts.setdefault((test.topic, test.product), replace(test, p_value=corrected))
     ordered = sorted(alerts.values(), key=lambda alert: (not alert.is_rising, alert.p_value, alert.product is None))
     return Trends(ordered, len(tests), {test.product for test in tests})
