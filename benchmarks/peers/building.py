@@ -55,4 +55,5 @@ def _save_int8(reviews: Path, path: Path) -> None:
     model = AutoModelForSequenceClassification.from_pretrained(BERT, attn_implementation="eager")
     ids, axes = torch.ones((1, 9), dtype=torch.long), {"input_ids": {1: "piece"}}
     torch.onnx.export(model, (ids,), path, dynamo=False, input_names=["input_ids"], dynamic_axes=axes)
-    quantize_dynamic(path, path, per_channel=True)
+    # Full-range weights overflow on a CPU without VNNI, and the answers become noise.
+    quantize_dynamic(path, path, per_channel=True, reduce_range=True)
