@@ -158,6 +158,13 @@ def test_offsets_fit_the_untouched_text(analyzer, text):
     assert Result.from_dict(json.loads(json.dumps(result.to_dict(), allow_nan=False))) == result
 
 
+def test_close_calls_between_highlights_do_not_depend_on_the_batch(bundled):
+    texts = ["Good price, nice lid, fine handle. " * count for count in range(20, 60, 4)]
+    together = bundled.analyze(texts, ["highlights"])
+    alone = [bundled.analyze([text], ["highlights"])[0] for text in texts]
+    assert [[word.start for word in r.highlights] for r in together] == [[w.start for w in r.highlights] for r in alone]
+
+
 def test_articles_and_the_like_are_not_deciding_words(bundled):
     (result,) = bundled.analyze(["The pump in my pond died in a week, and it was the second."], ["highlights"])
     words = {word.text.lower() for word in result.highlights}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from math import inf
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from plaudit.text.tokens import Tokens, is_word
 _MOST_HIGHLIGHTS = 8
 _FEWEST_HIGHLIGHTS = 3
 _LEAST_WEIGHT = 1e-4
+_BATCH_NOISE = 5e-6  # padding moves a weight by less; a closer call is made again on the review alone
 _FAINTEST_SHARE = 0.15  # of the strongest word's weight
 # A state carries its context, so the "a" of "died in a week" can weigh most, and it tells a reader nothing.
 _FILLER = re.compile(
@@ -50,7 +52,9 @@ class Rater:
             (without,) = self._graphs.run("rate_without_each", states=states, is_token=is_token)
             weights = self._weights(probs, self._probabilities(without))
             for result, review, row in zip(results, reviews, weights, strict=True):
-                result.highlights = _strongest(review, row[: len(review.words)])
+                result.highlights, margin = _strongest(review, row[: len(review.words)])
+                if margin < _BATCH_NOISE and len(reviews) > 1:
+                    self.fill([result], [review], ["highlights"])
         if "title" in tasks:
             titles = self._titles.write(reviews, text["ids"], is_token, states, logits)
             for result, title in zip(results, titles, strict=True):
@@ -72,16 +76,21 @@ class Rater:
         return added[np.arange(len(probs)), :, probs.argmax(axis=1)] if self._values is None else added @ self._values
 
 
-def _strongest(review: Tokens, weights: np.ndarray) -> list[Highlight]:
+def _strongest(review: Tokens, weights: np.ndarray) -> tuple[list[Highlight], float]:
+    """The deciding words, and the least change of a weight that could alter which they are or their order."""
+    words, ranked = review.words, np.argsort(-np.abs(weights), kind="stable").tolist()
+    telling = (position for position in ranked if is_word(words[position]) and not _FILLER.fullmatch(words[position]))
     found: list[Highlight] = []
-    # The last digits are rounding noise, which differs with the batch and must not choose or order the words.
-    weights = weights.round(5)
-    for position in np.argsort(-np.abs(weights), kind="stable").tolist():
+    margin, floor, strongest, previous = inf, _LEAST_WEIGHT, 0.0, inf
+    for position in telling:
         weight = float(weights[position])
-        is_faint = len(found) >= _FEWEST_HIGHLIGHTS and abs(weight) < _FAINTEST_SHARE * abs(found[0].weight)
-        if abs(weight) < _LEAST_WEIGHT or is_faint or len(found) == _MOST_HIGHLIGHTS:
+        strength = abs(weight)
+        strongest = max(strongest, strength)
+        if len(found) == _FEWEST_HIGHLIGHTS:
+            floor = max(floor, _FAINTEST_SHARE * strongest)
+        margin, previous = min(margin, previous - strength, abs(strength - floor)), strength
+        if strength < floor or len(found) == _MOST_HIGHLIGHTS:
             break
-        if is_word(word := review.words[position]) and not _FILLER.fullmatch(word):
-            start, end = review.spans[position]
-            found.append(Highlight(review.text[start:end], start, end, weight))
-    return found
+        start, end = review.spans[position]
+        found.append(Highlight(review.text[start:end], start, end, round(weight, 5)))
+    return found, margin
