@@ -9,7 +9,6 @@ from benchmarks.peers.systems import BERT, fasttext_line
 from plaudit.atomic import replacing
 from recipes.texts import read_reviews
 
-
 BUILT = {"TF-IDF": "tfidf.pickle", "fastText": "fasttext.bin", "BERT, int8 ONNX": "bert-int8.onnx"}
 
 

@@ -1,0 +1,44 @@
+"""python benchmarks/fine_tuning.py EXPORT: what --init bundled is worth on a few hundred rows of one's own."""
+
+import argparse
+import csv
+import random
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import plaudit
+from plaudit.examples import RatedReview
+from plaudit.tables.rated import read_rated
+
+STARTS: dict[str, dict[str, Any]] = {"From nothing": {"vectors": "word2vec"}, "--init bundled": {"init": "bundled"}}
+
+
+def write_table(reviews: list[RatedReview], path: Path) -> Path:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "rating"), *((review.text, review.label) for review in reviews)])
+    return path
+
+
+def show(name: str, evaluation: Any) -> None:
+    scores = ", ".join(f"{score} {value} ({interval})" for score, value, interval, _ in evaluation.table()[:3])
+    print(f"{name}, on {evaluation.rows:,} rows: {scores}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("export", type=Path, help="reviews with 1 to 5 stars")
+    parser.add_argument("--rows", type=int, default=400, help="to train on; the other distinct texts are scored")
+    given = parser.parse_args()
+    reviews = list({review.text.casefold(): review for review in read_rated(given.export).examples}.values())
+    random.Random(0).shuffle(reviews)
+    with tempfile.TemporaryDirectory() as folder:
+        own = write_table(reviews[: given.rows], Path(folder, "own.csv"))
+        others = write_table(reviews[given.rows :], Path(folder, "others.csv"))
+        show("Bundled, untouched", plaudit.evaluate(others))
+        for name, start in STARTS.items():
+            show(name, plaudit.evaluate(others, plaudit.train_rating(own, Path(folder, "model"), **start).path))
+
+
+if __name__ == "__main__":
+    main()
