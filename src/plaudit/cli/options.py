@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from plaudit.cli.console import note
+from plaudit.errors import DataError
 from plaudit.tables.rows import ReadOptions
 
 if TYPE_CHECKING:
@@ -56,6 +57,13 @@ Threads = Annotated[int | None, typer.Option("--threads", min=1, metavar="N", he
 def read_options(arguments: Mapping[str, Any]) -> ReadOptions:
     """Pick the reader's flags out of a command's `locals()`."""
     return ReadOptions(**{field.name: arguments.get(field.name) for field in fields(ReadOptions)})
+
+
+def read_changes(changes: list[str] | None) -> dict[str, Any]:
+    """The values of `--set`, by name."""
+    if malformed := [change for change in changes or () if "=" not in change]:
+        raise DataError(f"--set {malformed[0]} has no value. Write it as NAME=VALUE.")
+    return dict(change.split("=", 1) for change in changes or ())
 
 
 def print_guess(tables: Tables) -> None:

@@ -26,10 +26,6 @@ class Part(NamedTuple):
     schema: Any
 
 
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def write_part(part: Part, analyzer: Analyzes) -> int:
     with replacing(part.path) as draft:
         write_parquet(draft, analyze_rows(part.rows, analyzer, part.tasks), part.schema)

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plaudit.insights import trends
 from plaudit.report import sentences
 from plaudit.report.findings import Findings
+from plaudit.tables.source import counted
 
 _SCRIPTS = ("basics.js", "quotes.js", "charts.js", "sections.js", "main.js")
 _TOPICS_IN_PRODUCT = 15
@@ -40,7 +41,7 @@ def render_page(findings: Findings) -> str:
     )
     environment.filters.update(
         percent=sentences.percent,
-        counted=sentences.counted,
+        counted=counted,
         months=sentences.months,
         number="{:,}".format,
         file_name=_file_name,

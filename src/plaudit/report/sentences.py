@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from plaudit.insights.trends import FEWEST_REVIEWS
+from plaudit.tables.source import counted
 
 View = dict[str, Any]
 
@@ -27,10 +28,6 @@ def percent(share: float) -> str:
     if 0 < share < 0.001:
         return "under 0.1%"
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
 
 
 def listing(items: list[str]) -> str:

@@ -128,8 +128,7 @@ def load(*model_dirs: str | os.PathLike[str], threads: int | None = None) -> Ana
 
 
 def analyzer_for(folders: Sequence[Folder], threads: int | None = None) -> Analyzer:
-    if threads is None:
-        threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = core_count() if threads is None else threads
     if threads < 1:
         raise DataError(f"threads is {threads}. Give 1 or more.")
     rater = finder = None
@@ -139,6 +138,10 @@ def analyzer_for(folders: Sequence[Folder], threads: int | None = None) -> Analy
         else:
             finder = AspectFinder(folder.manifest, folder.indexer, OnnxGraphs(folder.path))
     return Analyzer(rater, finder, threads=threads, folders=folders)
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _chunks(results: Sequence[Result]) -> Iterator[list[int]]:

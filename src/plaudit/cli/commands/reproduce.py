@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
+from plaudit.cli import options as opt
 from plaudit.cli.console import inert, note
 from plaudit.cli.progress import progress
-from plaudit.errors import DataError, needs_extra
+from plaudit.errors import needs_extra
 
 
 def _option(metavar: str, description: str, *names: str, **checks: Any) -> Any:
@@ -31,8 +32,7 @@ def command(
     mirror: Annotated[str | None, _option("URL", "Another place to download the LGDSC paper's files from.")] = None,
 ) -> None:
     """Make a table or figure of the LGDSC paper or the LAC-Pos poster. After a kill, the same command resumes."""
-    if malformed := [change for change in changes or () if "=" not in change]:
-        raise DataError(f"--set {malformed[0]} has no value. Write it as NAME=VALUE.")
+    settings = opt.read_changes(changes)
     with needs_extra("papers"):
         from plaudit.papers.catalog import TABLES, reproduce
         from plaudit.papers.study import Study
@@ -45,7 +45,7 @@ def command(
         data=data,
         folder=runs,
         preset=preset,
-        changes=dict(change.split("=", 1) for change in changes or ()),
+        changes=settings,
         device=device,
         trains=train,
         log=note,

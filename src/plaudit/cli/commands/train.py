@@ -45,9 +45,7 @@ def command(
     options = opt.read_options(locals())
     if labels and kind == "aspects":
         raise DataError("--labels is for rating models. Aspects are always negative, neutral or positive.")
-    if malformed := [change for change in changes or () if "=" not in change]:
-        raise DataError(f"--set {malformed[0]} has no value. Write it as NAME=VALUE.")
-    settings: dict[str, Any] = dict(change.split("=", 1) for change in changes or ())
+    settings = opt.read_changes(changes)
     with needs_extra("train"):
         from plaudit.cli.scores import evaluation_text
         from plaudit.training.api import train_aspects, train_rating
