@@ -25,6 +25,7 @@ class Settings(BaseModel):
     learning_rate: float = Field(default=2e-3, gt=0)
     word_rate: float = Field(default=0.5, ge=0)  # the word table's share of the learning rate; 0 freezes it
     encoder_rate: float = Field(default=4e-5, gt=0)  # the learning rate of a pretrained encoder
+    frozen_layers: int = Field(default=0, ge=0)  # a pretrained encoder's lowest layers, left as they are to save time
     weight_decay: float = Field(default=0.01, ge=0)
     gradient_norm: float = Field(default=2.0, gt=0)
     schedule: Literal["linear", "halving", "constant"] = "linear"
@@ -42,6 +43,7 @@ class RatingSettings(Settings):
     attention_width: int = Field(default=64, ge=1)
     classifier_dropout: float = Field(default=0.1, ge=0, lt=1)
     training_tokens: int = Field(default=400, ge=1)
+    adversarial_step: float = Field(default=0, ge=0)  # for a whole review, in word vectors' lengths; 0 turns it off
 
     titles: bool = True
     title_vocabulary: int = Field(default=2_000, ge=6)

@@ -46,9 +46,9 @@ def bert(tmp_path_factory):
     return str(folder)
 
 
-def fitted_model(made_up, kind, **start):
+def fitted_model(made_up, kind, changes=None, **start):
     settings = (made_up.rating_settings if kind == "rating" else made_up.aspect_settings) | {"epochs": 1}
-    job = Job(device="cpu", settings=settings, **start)
+    job = Job(device="cpu", settings=settings | (changes or {}), **start)
     if kind == "rating":
         return fit_rating(split_ratings(read_rated(made_up.write("a.csv", made_up.rated(30))), None, 0), job)
     return fit_aspects(split_aspects(read_aspects(made_up.write("a.jsonl", made_up.marked(20))), None, 0), job)
@@ -69,6 +69,14 @@ def test_unquantised_graphs_equal_pytorch(made_up, tiny_models, bert, assert_ali
         for result, wanted in zip(results, expected, strict=True):
             assert result.status == "ok"
             assert_alike(result, wanted)
+
+
+@pytest.mark.parametrize(("frozen_layers", "moved"), [(0, {"encoder"}), (1, set())])
+def test_an_encoders_embeddings_and_frozen_layers_stay_as_they_came(made_up, bert, frozen_layers, moved):
+    before = fetch_encoder(bert).transformer.state_dict()
+    fitted = fitted_model(made_up, "rating", {"frozen_layers": frozen_layers}, encoder=bert)
+    after = fitted.network.reader.encoder.transformer.state_dict()
+    assert {name.split(".")[0] for name in before if not torch.equal(before[name], after[name])} == moved
 
 
 def test_compact_weights_stay_close(made_up, bert):

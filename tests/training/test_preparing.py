@@ -79,6 +79,25 @@ def test_a_leaking_title_trains_the_rating_and_never_the_decoder(made_up, job, t
     assert reached == {"reader", "source_view"}
 
 
+def test_an_adversarial_step_raises_the_loss_of_every_other_review_in_training_alone(made_up, job):
+    steady = {"dropout": 0, "word_dropout": 0, "classifier_dropout": 0}
+    plain, nudged = (
+        prepared(
+            reviews_of(made_up.rated(9)), replace(job, settings=job.settings | steady | {"adversarial_step": step})
+        )
+        for step in (0, 0.1)
+    )
+    batch = as_tensors(plain.task.batch(range(6)))
+
+    def losses(task):
+        logits = task.network.rate(task.encode(batch), batch["text"]["is_token"])
+        return torch.nn.functional.cross_entropy(logits, batch["wanted"], reduction="none")
+
+    assert (losses(nudged.task) > losses(plain.task)).tolist() == [True, False] * 3
+    nudged.task.network.eval()
+    assert torch.equal(losses(nudged.task), losses(plain.task))
+
+
 def test_a_title_is_generated_where_it_can_be_and_else_copied(job):
     reviews = [RatedReview("my zorvex works", 5, "Good zorvex gadget"), RatedReview("broke", 1, "good grief")]
     task = prepared(reviews, replace(job, settings=job.settings | {"title_vocabulary": 6})).task

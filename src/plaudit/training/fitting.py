@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import re
 import signal
 import sys
 import time
@@ -104,6 +105,15 @@ def uses_gpu(device: str) -> bool:
     return device != "cpu" and torch.cuda.is_available()
 
 
+def learning_rate_of(weight_name: str, settings: Settings) -> float:
+    if ".transformer." not in weight_name:
+        return settings.learning_rate * (settings.word_rate if weight_name == "reader.words.weight" else 1)
+    # An encoder's embeddings stay: they can be most of its weights, and a run sees few of their rows.
+    layer = re.search(r"\.layers?\.(\d+)\.", weight_name)
+    is_frozen = int(layer[1]) < settings.frozen_layers if layer else ".embeddings." in weight_name
+    return 0 if is_frozen else settings.encoder_rate
+
+
 def _run_digest(task: Task, settings: Settings, job: Job) -> str:
     """A checkpoint is resumed only by the same data, settings, seed and starting weights."""
     digest = hashlib.sha256(f"{settings!r} {job.seed}".encode())
@@ -127,8 +137,7 @@ class _Training(lightning.LightningModule):
         settings = self._settings
         groups: dict[float, list[nn.Parameter]] = {}
         for name, parameter in self.network.named_parameters():
-            rate = settings.encoder_rate if ".transformer." in name else settings.learning_rate
-            rate *= settings.word_rate if name == "reader.words.weight" else 1
+            rate = learning_rate_of(name, settings)
             parameter.requires_grad_(rate > 0)
             if rate > 0:
                 groups.setdefault(rate, []).append(parameter)

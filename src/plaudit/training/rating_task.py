@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, normalize
 
 from plaudit.evaluation.metrics import confusion_matrix, macro_f1
 from plaudit.examples import RatedReview
@@ -88,7 +88,7 @@ class RatingTask:
     def _forward(self, batch: dict[str, Any]) -> tuple[Tensor, Tensor]:
         """The source view's logits, and Eq. 39. A review with no usable title trains the source view alone."""
         settings, is_token = self.settings, batch["text"]["is_token"]
-        states = self.network.encode(**batch["text"])
+        states = self.encode(batch)
         logits = self.network.rate(states, is_token)
         loss = settings.source_weight * cross_entropy(logits, batch["wanted"])
         if "title" in batch:
@@ -103,6 +103,25 @@ class RatingTask:
                 + settings.consistency_weight * self.divergence(logits[rows], reading.logits)
             )
         return logits, loss
+
+    def encode(self, batch: dict[str, Any]) -> Tensor:
+        """The reviews' states, after any adversarial step. A pretrained encoder takes none."""
+        reader, text = self.network.reader, batch["text"]
+        if not (reader.training and self.settings.adversarial_step) or self.indexer.pieces:
+            return self.network.encode(**text)
+        embedded = reader.embed(text["ids"])
+        nudge = torch.zeros_like(embedded)
+        # Every other review stays as it is, which halves the cost and keeps the probabilities true to real text.
+        nudge[::2] = self._worst_nudge(embedded[::2], text["is_token"][::2], batch["wanted"][::2])
+        return reader.dropout(reader.encoder(embedded + nudge, text["is_token"]))
+
+    def _worst_nudge(self, embedded: Tensor, is_token: Tensor, wanted: Tensor) -> Tensor:
+        """The small change to each review's word vectors that most raises its loss (Miyato et al. 2017)."""
+        probe = embedded.detach().requires_grad_()
+        logits = self.network.rate(self.network.reader.encoder(probe, is_token), is_token)
+        (slope,) = torch.autograd.grad(cross_entropy(logits, wanted), probe)
+        word_length = probe.detach().norm(dim=-1)[is_token].mean()
+        return self.settings.adversarial_step * word_length * normalize(slope, dim=(1, 2))
 
     @cached_property
     def _validation_batches(self) -> list[dict[str, Any]]:
