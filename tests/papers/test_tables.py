@@ -2,12 +2,16 @@ import json
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from plaudit.errors import PlauditError
 from plaudit.papers.catalog import TABLES
 from plaudit.papers.lac_pos import syntax
+from plaudit.papers.study import Run, Study
+from plaudit.papers.system import System
+from plaudit.settings import AspectSettings, RatingSettings
 
 POSTER_BASELINES = ["SVM", "AE-LSTM", "ATAE-LSTM", "TD-LSTM", "IAN", "EAM", "MemNet", "PBAN"]
 LACS = ["LAC", *(f"LAC-Pos-{shape}-{penalty}" for shape in "NG" for penalty in ("AD", "KL", "JS"))]
@@ -195,3 +199,11 @@ def test_a_mistake_gives_one_message(reproduce, tmp_path, monkeypatch, arguments
     finished = reproduce(*arguments)
     assert (finished.status, finished.out, len(finished.err.splitlines())) == (2, "", 1)
     assert message in finished.err
+
+
+@pytest.mark.parametrize(
+    ("settings", "key"), [(RatingSettings(), "dfd72adbe28e478e"), (AspectSettings(), "6ec3f35f46d4d09c")]
+)
+def test_kept_runs_keep_their_names_as_settings_are_added(settings, key):
+    dataset = SimpleNamespace(name="Set", settings=settings, data_hash="0")
+    assert Study().path(Run(System("Any", object), dataset, 0)).name == f"object-{key}-seed0.json"

@@ -8,6 +8,7 @@ import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer, DebertaV2Config, DebertaV2Model
 
+from plaudit import DataError
 from plaudit.runtime.analyzer import analyzer_for
 from plaudit.runtime.folder import open_folder
 from plaudit.tables.corpora import read_aspects
@@ -77,6 +78,11 @@ def test_an_encoders_embeddings_and_frozen_layers_stay_as_they_came(made_up, ber
     fitted = fitted_model(made_up, "rating", {"frozen_layers": frozen_layers}, encoder=bert)
     after = fitted.network.reader.encoder.transformer.state_dict()
     assert {name.split(".")[0] for name in before if not torch.equal(before[name], after[name])} == moved
+
+
+def test_an_encoder_refuses_an_adversarial_step(made_up, bert):
+    with pytest.raises(DataError, match="adversarial_step"):
+        fitted_model(made_up, "rating", {"adversarial_step": 0.1}, encoder=bert)
 
 
 def test_compact_weights_stay_close(made_up, bert):

@@ -25,7 +25,7 @@ class Grid:
 
 @dataclass
 class Sheet:
-    """`numbers` holds no review text, so it can be published."""
+    """`numbers` holds no text of the corpora, so it can be published."""
 
     grids: list[Grid]
     numbers: dict[str, Any]

@@ -17,6 +17,8 @@ from plaudit.training.job import Job
 from plaudit.training.weights import save_weights
 
 PRESET_NAMES = ("reduced", "paper", "toy")
+# A run's file is named by its settings. Every new setting goes here, or kept runs would no longer be found.
+_NAMED_ONLY_WHEN_ON = ("frozen_layers", "adversarial_step")
 
 # Takes a total and a description, and yields a function to call with each amount done.
 Progress = Callable[[int, str], AbstractContextManager[Callable[[int], None]]]
@@ -63,7 +65,8 @@ class Study:
 
     def path(self, run: Run, suffix: str = ".json") -> Path:
         system = run.system
-        key = digest([run.settings.model_dump(), run.dataset.data_hash, system.share, system.revision])
+        settings = {name: value for name, value in run.settings if value or name not in _NAMED_ONLY_WHEN_ON}
+        key = digest([settings, run.dataset.data_hash, system.share, system.revision])
         return self.folder / run.dataset.name / f"{system.network.__name__}-{key}-seed{run.seed}{suffix}"
 
     def record(self, run: Run) -> Record | None:

@@ -110,7 +110,7 @@ def learning_rate_of(weight_name: str, settings: Settings) -> float:
         return settings.learning_rate * (settings.word_rate if weight_name == "reader.words.weight" else 1)
     # An encoder's embeddings stay: they can be most of its weights, and a run sees few of their rows.
     layer = re.search(r"\.layers?\.(\d+)\.", weight_name)
-    is_frozen = int(layer[1]) < settings.frozen_layers if layer else ".embeddings." in weight_name
+    is_frozen = int(layer[1]) < settings.frozen_layers if layer else "embeddings." in weight_name
     return 0 if is_frozen else settings.encoder_rate
 
 

@@ -62,6 +62,8 @@ def prepare_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] 
 
     start = choose_start("rating", RATING_PRESETS, job, split.words, titles)
     vocabulary, settings = start.indexer.vocabulary, start.settings
+    if start.encoder and settings.adversarial_step:
+        raise DataError("adversarial_step moves word vectors, which a pretrained encoder does not read. Leave it out.")
     parent = start.parent.manifest if start.parent and isinstance(start.parent.manifest, RatingManifest) else None
     fitting = {
         "titles": settings.titles and bool(titled or (parent and parent.settings.titles)),

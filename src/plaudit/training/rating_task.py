@@ -105,9 +105,9 @@ class RatingTask:
         return logits, loss
 
     def encode(self, batch: dict[str, Any]) -> Tensor:
-        """The reviews' states, after any adversarial step. A pretrained encoder takes none."""
+        """The reviews' states, after any adversarial step."""
         reader, text = self.network.reader, batch["text"]
-        if not (reader.training and self.settings.adversarial_step) or self.indexer.pieces:
+        if not (reader.training and self.settings.adversarial_step):
             return self.network.encode(**text)
         embedded = reader.embed(text["ids"])
         nudge = torch.zeros_like(embedded)

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from plaudit.atomic import replacing
+from plaudit.errors import DataError
 from plaudit.examples import RatedReview
 from plaudit.papers.dataset import Dataset, Trained
 from plaudit.papers.lgdsc.systems import BASELINES, DUAL_VIEW, HSSC, LGDSC
@@ -86,6 +87,8 @@ class ReviewData(Dataset):
 
     def prepare(self, system: System, settings: RatingSettings, seed: int) -> PaperTask:
         """The product's own preparation, with the system's network and task in place of its own."""
+        if settings.adversarial_step:
+            raise DataError("Not every system of the paper can take an adversarial_step. Leave it out.")
         rows = self._rows(system.share, seed)
         split = Split(
             [self.training[row] for row in rows], [self._words[row] for row in rows], self.validation, Counter()
