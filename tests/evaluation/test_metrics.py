@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from plaudit.evaluation import metrics
-from plaudit.evaluation.labels import beats_chance
+from plaudit.evaluation.labels import beats_chance, label_scores
 from plaudit.evaluation.scores import bootstrap_mean
 from plaudit.training.calibration import calibrate
 
@@ -41,6 +41,13 @@ def test_span_f1_pools_the_reviews():
 def test_the_interval_of_a_share_is_near_its_normal_approximation():
     score = bootstrap_mean(np.arange(400) % 2)
     assert (score.value, score.low, score.high) == pytest.approx((0.5, 0.5 - 1.96 / 40, 0.5 + 1.96 / 40), abs=0.01)
+
+
+def test_copies_of_a_row_in_one_group_do_not_narrow_an_interval():
+    truth, answers = np.random.default_rng(0).integers(3, size=(2, 40))
+    copied = label_scores(truth.repeat(9), answers.repeat(9), 3, groups=np.arange(40).repeat(9))["accuracy"]
+    once = label_scores(truth, answers, 3)["accuracy"]
+    assert (copied.value, copied.low, copied.high) == pytest.approx((once.value, once.low, once.high))
 
 
 def test_chance_is_beaten_by_right_answers_only():

@@ -57,9 +57,13 @@ def score_aspects(analyzer: Analyzer, reviews: Sequence[AspectReview]) -> Evalua
     majority = confusion.sum(axis=1).argmax()
     scores: dict[str, Score] = {}
     if len(truth):
-        scores |= {f"polarity_{name}": score for name, score in label_scores(truth, answers, len(SENTIMENTS)).items()}
-        if all(review.group for review in reviews):
-            groups = np.unique([reviews[row].group or "" for row in number], return_inverse=True)[1]
+        has_groups = all(review.group for review in reviews)
+        groups = np.unique([reviews[row].group or "" for row in number] if has_groups else number, return_inverse=True)[
+            1
+        ]
+        polarity = label_scores(truth, answers, len(SENTIMENTS), groups=groups)
+        scores |= {f"polarity_{name}": score for name, score in polarity.items()}
+        if has_groups:
             baseline = float((np.bincount(groups, truth != majority) == 0).mean())
             scores["robustness"] = bootstrap_mean(np.bincount(groups, truth != answers) == 0, baseline)
 

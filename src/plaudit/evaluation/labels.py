@@ -12,15 +12,26 @@ LABEL_METRICS: dict[str, Metric] = {"macro_f1": macro_f1, "balanced_accuracy": b
 
 
 def label_scores(
-    truth: np.ndarray, answers: np.ndarray, label_count: int, metrics: Mapping[str, Metric] = LABEL_METRICS
+    truth: np.ndarray,
+    answers: np.ndarray,
+    label_count: int,
+    metrics: Mapping[str, Metric] = LABEL_METRICS,
+    groups: np.ndarray | None = None,
 ) -> dict[str, Score]:
-    """Each metric of the confusion matrix, beside that of always answering the commonest true label."""
+    """Each metric of the confusion matrix, beside that of always answering the commonest true label.
+
+    `groups` numbers the rows that stand or fall together, from 0, so that they are resampled together.
+    """
+    every_row = np.arange(len(truth))
+    group_of = every_row if groups is None else groups
     majority = confusion_matrix(truth, np.full_like(truth, np.bincount(truth).argmax()), label_count)
 
     def scored(metric: Metric) -> Score:
-        return bootstrap(
-            lambda rows: metric(confusion_matrix(truth[rows], answers[rows], label_count)), len(truth), metric(majority)
-        )
+        def measure(drawn: np.ndarray) -> float:
+            rows = np.repeat(every_row, np.bincount(drawn, minlength=len(drawn))[group_of])
+            return metric(confusion_matrix(truth[rows], answers[rows], label_count))
+
+        return bootstrap(measure, int(group_of.max()) + 1, metric(majority))
 
     return {name: scored(metric) for name, metric in metrics.items()}
 
