@@ -6,6 +6,7 @@ from python_calamine import CalamineWorkbook
 
 from plaudit.errors import DataError
 from plaudit.report import make_report, quotes
+from plaudit.report.sentences import percent
 
 
 def review(text, stars=3, product="A", **others):
@@ -109,7 +110,14 @@ def test_saved_results_give_the_same_findings_without_the_models(cli, export, ye
 
 def test_results_saved_without_aspects_are_analyzed(cli, export):
     cli("analyze", export(["Too small."]), "-o", "saved.jsonl", "--tasks", "rating")
-    assert make_report("saved.jsonl").to_dict()["topics"][0]["name"] == "size"
+    found = make_report("saved.jsonl")
+    assert found.to_dict()["topics"][0]["name"] == "size"
+    assert "ran again on 1 row saved without aspects" in found.notes[-1]
+
+
+@pytest.mark.parametrize(("share", "shown"), [(5 / 40, "13%"), (5 / 80, "6.3%"), (0.1, "10%"), (0, "0%")])
+def test_sentences_round_a_tie_upward_as_the_pages_tables_do(share, shown):
+    assert percent(share) == shown
 
 
 def test_the_command_writes_the_same_findings_three_ways(cli, export, year):

@@ -40,12 +40,13 @@ class _Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class Collected:
-    """`left_out` names the first rows of each reason in `skipped`."""
+    """`left_out` names the first rows of each reason in `skipped`. `redone` counts saved results that lack aspects."""
 
     reviews: Reviews
     usage: Usage
     total: int
     duplicates: int
+    redone: int
     skipped: dict[str, int]
     left_out: dict[str, list[dict[str, Any]]]
     files: list[str]
@@ -66,7 +67,7 @@ class _Rows:
     """Every row's numbers, with its text and any saved result in `spool`."""
 
     def __init__(self, spool: Spool) -> None:
-        self.spool = spool
+        self.spool, self.redone = spool, 0
         self.files: dict[str, int] = {}
         self.products: dict[str, int] = {}
         self.file, self.row, self.product = array("i"), array("q"), array("i")
@@ -75,6 +76,7 @@ class _Rows:
 
     def add(self, row: Row) -> None:
         reading = _saved_reading(row)
+        self.redone += reading is None and row.result is not None
         is_usable = reading is None or reading.status == "ok"
         self.spool.append((row.text if is_usable else "", reading and tuple(reading)))
         self.file.append(self.files.setdefault(row.file, len(self.files)))
@@ -132,6 +134,7 @@ def collect(
         usage=usage,
         total=len(original),
         duplicates=int((status == 0).sum()) - len(kept),
+        redone=table.redone,
         skipped={reason: len(indices) for reason, indices in sorted(left_out.items(), key=lambda item: -len(item[1]))},
         left_out={
             reason: [{"file": files[table.file[index]], "row": table.row[index]} for index in indices[:NAMED_ROWS]]

@@ -24,6 +24,7 @@ from plaudit.report.quotes import Demand, draw_quotes
 from plaudit.report.stars import disagreeing_reviews, star_words
 from plaudit.report.views import Views
 from plaudit.tables.reader import Tables
+from plaudit.tables.source import counted
 from plaudit.tables.table import Table
 from plaudit.text.markup import plain
 
@@ -135,7 +136,13 @@ def find(collected: Collected, given: TopicSet | None, tables: Tables, progress:
         name: (collected.file[chosen], collected.row[chosen])
         for name, chosen in zip(names, table.by_topic(np.arange(len(reviews))), strict=True)
     }
-    return Findings(document, tables.notes(), topics.model_copy(update={"topics": kept}), collected.files, complaints)
+    notes = tables.notes()
+    if collected.redone:
+        notes.append(
+            f"The models ran again on {counted(collected.redone, 'row')} saved without aspects. "
+            "To spare that, analyze with --tasks rating,aspects."
+        )
+    return Findings(document, notes, topics.model_copy(update={"topics": kept}), collected.files, complaints)
 
 
 def _source(table: Table) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from plaudit.insights.trends import FEWEST_REVIEWS
@@ -27,7 +28,9 @@ _LONGEST_NAME = 60
 def percent(share: float) -> str:
     if 0 < share < 0.001:
         return "under 0.1%"
-    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+    # A tie goes up, as it does in the page's script.
+    step = Decimal("0.1" if 0 < share < 0.0995 else "1")
+    return f"{Decimal(100 * share).quantize(step, ROUND_HALF_UP)}%"
 
 
 def listing(items: list[str]) -> str:
@@ -94,7 +97,8 @@ def what_is_changing(view: View, alerts: list[View], dates: View | None, *, name
         return ["The export has no dates, so nothing can be said about trends."]
     if not view["trend"]["tested"]:
         return [
-            f"Not enough data to tell. A comparison needs {FEWEST_REVIEWS} reviews in the export's latest months, "
+            "Not enough data to tell whether anything is getting worse. "
+            f"A comparison needs {FEWEST_REVIEWS} reviews in the export's latest months, "
             f"{FEWEST_REVIEWS} in the months before them, and several complaints about one topic."
         ]
     rising: dict[str, list[View]] = {}

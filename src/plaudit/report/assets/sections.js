@@ -97,7 +97,7 @@ function alertTable(view, alerts) {
 }
 
 function trendsSection(view) {
-  if (!data.dated) return quiet("The export has no dates. If a column holds them, name it with --date-column.");
+  if (!data.dated) return quiet("The export has no dates. If a column holds them, choose it when you make the report.");
   const alerts = alertsOf(view);
   const verdict = alerts.length ? alertTable(view, alerts) : html("p", {}, view.summary.trend[0]);
   const isRising = (topic) => ownAlert(view, topic)?.direction === "rising";
@@ -139,7 +139,7 @@ function productLink(product) {
 }
 
 function productsSection(view) {
-  if (data.productCount === 0) return quiet("The export names no products. If a column does, name it with --product-column.");
+  if (data.productCount === 0) return quiet("The export names no products. If a column does, choose it when you make the report.");
   if (data.productCount === 1) return quiet("The export has one product, so there is nothing to compare.");
   const complaints = (product, name) => product.topics.find((topic) => topic.name === name)?.complaints ?? 0;
   const drawRow = (product) => {
@@ -180,7 +180,7 @@ function productsSection(view) {
 }
 
 function wordsSection(view) {
-  if (!data.stars) return quiet("The export has no stars. If a column holds them, name it with --rating-column.");
+  if (!data.stars) return quiet("The export has no stars. If a column holds them, choose it when you make the report.");
   const stars = data.starWords.filter((star) => star.words.length);
   if (!stars.length) return quiet("Not enough data: too few reviews have different ratings.");
   const rows = stars.map((star) => {
@@ -196,7 +196,7 @@ function wordsSection(view) {
 }
 
 function disagreementsSection(view) {
-  if (data.stars !== "given") return quiet("The export has no stars to compare with the text. If a column holds them, name it with --rating-column.");
+  if (data.stars !== "given") return quiet("The export has no stars to compare with the text. If a column holds them, choose it when you make the report.");
   if (!data.disagreements) return quiet("These results hold no predicted ratings to compare with the stars.");
   const { count } = data.disagreements;
   if (!count) return quiet("No review’s text clearly contradicts its stars.");
