@@ -51,6 +51,7 @@ def test_no_texts_give_no_results(client):
     ("body", "cause"),
     [
         ('{"texts": "one"}', "texts: Input should be a valid list"),
+        ('{"text": "one"}', "needs a list of texts"),
         ('{"texts": [], "task": []}', "task: Extra inputs"),
         ('{"texts": [], "tasks": ["stars"]}', "'rating'"),
         ('{"texts": ["Nice lid."], "terms": [[[4, 99]]]}', "(4, 99)"),
@@ -61,7 +62,7 @@ def test_no_texts_give_no_results(client):
         ('{"texts": [', "not valid JSON"),
         ("[]", "must be a JSON object"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_mistake_is_named_before_any_work(client, watched, body, cause):
     reply = client.post("/v1/analyze", content=body, headers=JSON)

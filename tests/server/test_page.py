@@ -102,6 +102,11 @@ def test_a_dropped_export_becomes_a_report(visit, watched, stored):
     report.get_by_role("button", name="Close").click()
     expect(report.locator("#quotes")).to_be_hidden()
     assert asks_before_leaving(page)
+    questions = []
+    page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
+    page.dispatch_event("body", "drop", {"dataTransfer": dropped})
+    page.locator(".restart:visible").click()
+    assert questions == ["This report has not been downloaded. Discard it?"] * 2
     for name, beginning in [("Download the report", b"<!"), ("Download for Excel", b"PK")]:
         with page.expect_download() as download:
             page.get_by_role("link", name=name).click()

@@ -120,5 +120,7 @@ def _first_fault(error: RequestValidationError) -> str:
         return "The body must be a JSON object, sent with `Content-Type: application/json`."
     if inside[:1] == ["terms"] and len(inside) > 2:
         return f"terms[{inside[1]}][{inside[2]}] is neither a string nor a [start, end] pair of whole numbers."
+    if inside == ["texts"] and fault["type"] == "missing":
+        return 'The body needs a list of texts, as in {"texts": ["A review."]}.'
     where = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:60]}" for step in inside)
     return f"{where.removeprefix('.')}: {fault['msg']}."

@@ -69,8 +69,12 @@ async function attempt(step) {
   }
 }
 
+// The page holds the only copy of a finished report.
+const holdsUnsavedReport = () => !byId("finished").hidden && !job.isDownloaded;
+const mayStartAgain = () => !holdsUnsavedReport() || confirm("This report has not been downloaded. Discard it?");
+
 function begin(files) {
-  if (!files.length) return;
+  if (!files.length || !mayStartAgain()) return;
   restart();
   job = new Job(files);
   attempt(send);
@@ -154,7 +158,7 @@ byId("columns").addEventListener("submit", (event) => {
   event.preventDefault();
   attempt(makeReport);
 });
-for (const button of document.querySelectorAll(".restart")) button.addEventListener("click", () => restart());
+for (const button of document.querySelectorAll(".restart")) button.addEventListener("click", () => mayStartAgain() && restart());
 for (const link of byId("finished").querySelectorAll("a")) link.addEventListener("click", () => (job.isDownloaded = true));
 
 // A file may be dropped anywhere: one that missed the target would otherwise replace the page.
@@ -166,8 +170,7 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
     if (kind === "drop" && byId("working").hidden) begin([...event.dataTransfer.files]);
   });
 }
-// The page holds the only copy of a finished report, so the browser asks before it is lost.
 addEventListener("beforeunload", (event) => {
-  if (!byId("working").hidden || (!byId("finished").hidden && !job.isDownloaded)) event.preventDefault();
+  if (!byId("working").hidden || holdsUnsavedReport()) event.preventDefault();
 });
 addEventListener("pagehide", () => restart());
