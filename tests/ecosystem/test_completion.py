@@ -1,3 +1,5 @@
+from importlib.metadata import version
+
 import pytest
 
 
@@ -18,3 +20,8 @@ def test_the_shell_is_offered_what_fits(cli, monkeypatch, typed, offered):
     monkeypatch.setenv("COMP_WORDS", f"plaudit {typed}")
     monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
     assert cli().out.split() == offered
+
+
+def test_help_is_whole_and_the_version_is_given(cli):
+    assert "..." not in cli("--help").out.partition("Commands:")[2]
+    assert cli("--version").out == f"plaudit {version('plaudit')}\n"

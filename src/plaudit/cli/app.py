@@ -15,16 +15,24 @@ def build_app() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback()
-    def plaudit() -> None:
+    def plaudit(
+        version: bool = typer.Option(False, "--version", callback=_show_version, help="Show the version and exit."),
+    ) -> None:
         """Read customer reviews and say what people think and why."""
 
     for module in pkgutil.iter_modules(commands.__path__):
         command = importlib.import_module(f"{commands.__name__}.{module.name}").command
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=module.name)
-        else:
-            app.command(module.name)(command)
+        # Left to itself, Typer cuts a summary off at the line's end.
+        app.command(module.name, short_help=(command.__doc__ or "").partition(".")[0])(command)
     return app
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"plaudit {version('plaudit')}")
+        raise typer.Exit
 
 
 def main() -> None:

@@ -39,9 +39,11 @@ def _next_tasks(incomplete: str) -> list[str]:
 
 def command(
     files: Annotated[
-        list[str] | None, typer.Argument(metavar="[FILE]...", help="Exports to read, or - for standard input.")
+        list[str] | None, typer.Argument(metavar="FILE", help="Exports to read, or - for standard input.")
     ] = None,
-    text: Annotated[list[str] | None, typer.Option("--text", help="A review to analyze. Repeatable.")] = None,
+    text: Annotated[
+        list[str] | None, typer.Option("--text", metavar="REVIEW", help="A review to analyze. Repeatable.")
+    ] = None,
     output: Annotated[
         str | None,
         typer.Option(

@@ -13,7 +13,7 @@ _STRATEGY_HELP = "distinctive, or one of the paper's: tf, tf-ilf, tf-ile, tfidf,
 
 
 def command(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Reviews with ratings or other labels.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Reviews with ratings or other labels.")],
     strategy: Annotated[str, typer.Option(metavar="NAME", help=_STRATEGY_HELP)] = "distinctive",
     k: Annotated[int, typer.Option("-k", min=1, metavar="N", help="Words for each label.")] = 20,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, from label to words.")] = False,

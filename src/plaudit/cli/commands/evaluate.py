@@ -10,7 +10,7 @@ from plaudit.cli.console import note
 
 
 def command(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Reviews with ratings, or marked opinions.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Reviews with ratings, or marked opinions.")],
     model: Annotated[str | None, typer.Option(metavar="DIR", help="The model folder. Bundled by default.")] = None,
     kind: Annotated[
         str | None, typer.Option(metavar="rating|aspects", help="Which bundled model to score. Guessed by default.")

@@ -16,7 +16,7 @@ from plaudit.errors import DataError
 
 def command(
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Exports, saved output of analyze, or - for standard input.")
+        list[str], typer.Argument(metavar="FILE", help="Exports, saved output of analyze, or - for standard input.")
     ],
     output: Annotated[
         Path | None,

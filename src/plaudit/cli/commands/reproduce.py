@@ -16,7 +16,7 @@ def _option(metavar: str, description: str, *names: str, **checks: Any) -> Any:
 
 
 def command(
-    table: Annotated[str | None, typer.Argument(metavar="[TABLE]", help="A name from --list.")] = None,
+    table: Annotated[str | None, typer.Argument(metavar="TABLE", help="A name from --list.")] = None,
     list_tables: Annotated[bool, typer.Option("--list", help="Name every table and figure.")] = False,
     data: Annotated[Path | None, _option("DIR", "A folder with the corpora and vectors, at any depth.")] = None,
     seeds: Annotated[int | None, _option("N", "Runs of each system. By default 1 to 3, by table.", min=1)] = None,

@@ -17,8 +17,8 @@ def _option(metavar: str, description: str, *names: str) -> Any:
 
 
 def command(
-    kind: Annotated[Literal["rating", "aspects"], typer.Argument(metavar="rating|aspects", help="The kind of model.")],
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Reviews with ratings, or marked opinions.")],
+    kind: Annotated[Literal["rating", "aspects"], typer.Argument(metavar="KIND", help="The kind of model.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Reviews with ratings, or marked opinions.")],
     output: Annotated[Path, _option("DIR", "The model folder to write.", "-o", "--output")],
     valid: Annotated[list[str] | None, _option("FILE", "Validation data. By default a tenth is held out.")] = None,
     labels: Annotated[str | None, _option("A,B,C", "A rating model's labels, lowest first.")] = None,
