@@ -4,27 +4,21 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from plaudit.examples import RatedReview
 from plaudit.runtime.folder import BUNDLED
 from plaudit.training.job import Job
 from plaudit.training.saving import save_model
 from recipes import aspects, distilled_aspects, distilled_rating, rating
 from recipes.corpora import read_corpora, validation_rows
-from recipes.texts import read_reviews
-
-
-def read_ratings(data: Path, without: list[str]) -> tuple[list[RatedReview], list[RatedReview]]:
-    training, validation = (
-        rating.rated(read_reviews(data / "reviews", files, without)) for files in ("train-*.parquet", "valid.parquet")
-    )
-    return training, validation
+from recipes.texts import HELD_OUT, read_reviews
 
 
 def make_rating(given: argparse.Namespace, job: Job, command: str) -> None:
-    reviews, validation = read_ratings(given.data, given.without)
+    training, held = (
+        read_reviews(given.data / "reviews", files, given.without) for files in ("train-*.parquet", "valid.parquet")
+    )
+    reviews, validation = rating.rated(training), rating.rated(held)
     if given.teacher:
-        seen = read_ratings(given.data, [*given.without, *distilled_rating.HELD_OUT])
-        teacher = distilled_rating.fit_teacher(*seen, given.teacher, job)
+        teacher = distilled_rating.fit_teacher(reviews, validation, given.teacher, job)
         fitted = distilled_rating.fit_student(distilled_rating.teach(teacher, reviews, job.seed), validation, job)
         rows = distilled_rating.ABOUT.format(teacher=given.teacher)
     else:
@@ -34,14 +28,14 @@ def make_rating(given: argparse.Namespace, job: Job, command: str) -> None:
 
 def make_aspects(given: argparse.Namespace, job: Job, command: str) -> None:
     corpora = read_corpora(given.data / "aspects")
+    taught, about = [], [aspects.ABOUT, aspects.ROWS]
     if given.teacher:
         teacher = distilled_aspects.fit_teacher(corpora, given.teacher, job)
         reviews = read_reviews(given.data / "reviews", "train-*.parquet", given.without)
-        fitted = distilled_aspects.fit_student(corpora, distilled_aspects.teach(teacher, reviews, job.seed), job)
-        rows = distilled_aspects.ABOUT.format(teacher=given.teacher)
-    else:
-        fitted, rows = aspects.fit(corpora, replace(job, init=BUNDLED / "rating")), aspects.ROWS
-    save_model(fitted, given.output, validation_rows(corpora), [aspects.ABOUT, rows, command])
+        taught = distilled_aspects.teach(teacher, reviews, job.seed)
+        about.append(distilled_aspects.ABOUT.format(teacher=given.teacher))
+    fitted = aspects.fit(corpora, taught, replace(job, init=BUNDLED / "rating"))
+    save_model(fitted, given.output, validation_rows(corpora), [*about, command])
 
 
 def main() -> None:
@@ -49,10 +43,12 @@ def main() -> None:
     parser.add_argument("kind", choices=["rating", "aspects"])
     parser.add_argument("data", type=Path, help="the folder that holds reviews/, aspects/ and vectors/")
     parser.add_argument("-o", "--output", type=Path, required=True)
-    parser.add_argument("--teacher", metavar="ENCODER", help="distil from this encoder, as FacebookAI/roberta-base")
-    parser.add_argument("--without", nargs="*", default=[], metavar="DOMAIN", help="domains of reviews to leave out")
+    parser.add_argument("--teacher", metavar="ENCODER", help="a Hugging Face encoder to distil from")
+    parser.add_argument("--without", nargs="*", metavar="DOMAIN", help=f"to leave out; for rating, {HELD_OUT}")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
+    if given.without is None:
+        given.without = HELD_OUT if given.kind == "rating" else ()
 
     job = Job(
         seed=given.seed,
@@ -62,7 +58,7 @@ def main() -> None:
     )
     command = f"    python -m recipes {given.kind} DATA -o DIR --seed {given.seed}"
     command += f" --teacher {given.teacher}" if given.teacher else ""
-    command += f" --without {' '.join(given.without)}" if given.without else ""
+    command += " ".join([" --without", *given.without])
     (make_rating if given.kind == "rating" else make_aspects)(given, job, command)
 
 

@@ -3,13 +3,13 @@
 import random
 from dataclasses import replace
 
-from plaudit.examples import Corpus
+from plaudit.examples import AspectReview, Corpus
 from plaudit.training.aspects import fit_aspects, split_aspects
 from plaudit.training.job import Fitted, Job
 from recipes.corpora import Corpora, contrasts, joined, marked_sentences, polarity_rows, validation_rows
 
-SETTINGS = {"epochs": 6, "batch_size": 48, "learning_rate": 3e-3, "word_rate": 0.2, "check_every": 10_000}
-_CONTRASTS = 8_000
+SETTINGS = {"epochs": 3, "batch_size": 48, "learning_rate": 3e-3, "word_rate": 0.2, "check_every": 10_000}
+_CONTRASTS = 16_000
 
 ABOUT = """Finds aspect terms and opinion phrases in English reviews, pairs them, and gives each pair a sentiment.
 
@@ -22,8 +22,8 @@ ROWS = """The rows counted below include single sentences of those reviews, and 
 and terms of the reviews that the starting model read are in the rating model's card."""
 
 
-def fit(corpora: Corpora, job: Job) -> Fitted:
-    """`job.init` is the rating model."""
+def fit(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
+    """`taught` are a teacher's reviews, and `job.init` is the rating model."""
     sentences = [sentence for review in corpora["dmaste-train"] for sentence in marked_sentences(review)]
     others = [*corpora["oats-train"], *corpora["acos-train"]]
     random.Random(job.seed).shuffle(others)
@@ -31,10 +31,11 @@ def fit(corpora: Corpora, job: Job) -> Fitted:
     grouped = [replace(joined(others[at : at + 4]), marks_phrases=False) for at in range(0, len(others), 4)]
     polarity = polarity_rows(corpora)
     rows = [
+        *taught,
         *corpora["dmaste-train"] * 2,
         *(sentence for sentence in sentences if sentence.aspects),
         *grouped,
-        *polarity,
+        *polarity * 2,
         *contrasts([*sentences, *others, *polarity], _CONTRASTS, job.seed),
     ]
     split = split_aspects(Corpus(rows), Corpus(validation_rows(corpora)), job.seed)

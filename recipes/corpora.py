@@ -12,7 +12,7 @@ from plaudit.tables.corpora import read_aspects
 from plaudit.text.tokens import tokenize
 from recipes.texts import sentences_of
 
-CONJUNCTIONS = (", but ", ", and ", " but ", ", ")
+_CONJUNCTIONS = (", but ", ", and ", " but ", ", ")
 _LONGEST_CLAUSE = 60
 
 Corpora = dict[str, list[AspectReview]]
@@ -40,7 +40,7 @@ def validation_rows(corpora: Corpora) -> list[AspectReview]:
 def polarity_rows(corpora: Corpora) -> list[AspectReview]:
     """MAMS and the T-shirts, and neutral mentions of products: things named in sentences that have no opinion."""
     marked = [*corpora["dmaste-train"], *corpora["oats-train"], *corpora["acos-train"]]
-    things = common_terms(marked, least=8)
+    things = _common_terms(marked, least=8)
     plain = [review.text for review in corpora["oats-train"] if not review.aspects]
     for review in corpora["dmaste-train"]:
         spans = [span.text for aspect in review.aspects for span in (aspect.term, aspect.phrase) if span]
@@ -51,7 +51,7 @@ def polarity_rows(corpora: Corpora) -> list[AspectReview]:
     uses = Counter(word for review in marked for word in tokenize(review.text).words)
     loaded = {word for word, count in in_phrase.items() if count > 1 and 3 * count >= uses[word]}
     neutral = [
-        AspectReview(text, tuple(Aspect(span, None, "neutral") for span in mentions(text, things)))
+        AspectReview(text, tuple(Aspect(span, None, "neutral") for span in _mentions(text, things)))
         for text in plain
         if loaded.isdisjoint(tokenize(text).words)
     ]
@@ -62,7 +62,7 @@ def for_polarity(reviews: Iterable[AspectReview]) -> list[AspectReview]:
     return [replace(review, marks_terms=False, marks_phrases=False) for review in reviews if review.aspects]
 
 
-def common_terms(reviews: Sequence[AspectReview], least: int) -> set[str]:
+def _common_terms(reviews: Sequence[AspectReview], least: int) -> set[str]:
     """Words that are a term in at least a tenth of their uses."""
     as_term = Counter(
         term.text.lower() for review in reviews for term in {aspect.term for aspect in review.aspects} if term
@@ -71,7 +71,7 @@ def common_terms(reviews: Sequence[AspectReview], least: int) -> set[str]:
     return {word for word, count in as_term.items() if count >= least and 0 < uses[word] <= 10 * count}
 
 
-def mentions(text: str, things: set[str]) -> list[Span]:
+def _mentions(text: str, things: set[str]) -> list[Span]:
     """Each run of words that name things, such as "battery" or "keyboard cover"."""
     tokens = tokenize(text)
     runs: list[tuple[int, int]] = []
@@ -120,7 +120,7 @@ def contrasts(sentences: Iterable[AspectReview], count: int, seed: int) -> list[
     for _ in range(count):
         kinds = ["negative", "positive", "neutral"][: generator.choice((2, 2, 3))]
         parts = [generator.choice(clauses[kind]) for kind in generator.sample(kinds, len(kinds))]
-        rows.append(joined(parts, generator.choice(CONJUNCTIONS), "."))
+        rows.append(joined(parts, generator.choice(_CONJUNCTIONS), "."))
     return for_polarity(rows)
 
 

@@ -19,8 +19,6 @@ TEACHER = {
     "training_tokens": 256,
     "check_every": 10_000,
 }
-# The teacher never reads these domains, so that one teacher also serves the test on unseen kinds of product.
-HELD_OUT = ("pet_supplies", "automotive", "video_games")
 STUDENT = {"epochs": 8, "batch_size": 512, "learning_rate": 4e-3, "dropout": 0.15, "check_every": 10_000}
 
 ABOUT = """Beside the stars it learns the probabilities of {teacher}, fine-tuned on the same reviews. The rows counted
@@ -34,9 +32,8 @@ def fit_teacher(reviews: list[RatedReview], validation: list[RatedReview], encod
 
 def excerpts(reviews: list[RatedReview], seed: int) -> list[str]:
     """Titles and runs of sentences. They teach short texts, and most come from the rarer, lower ratings."""
-    texts = []
+    texts, generator = [], random.Random(seed)
     for review in reviews:
-        generator = random.Random(f"{seed} {review.text}")  # a review gives the same ones whatever else is left out
         is_low = review.label in (1, 2, 3)
         if review.title and (is_low or generator.random() < 0.25) and title_words(review.title, []):
             texts.append(review.title)

@@ -1,4 +1,4 @@
-"""The raw reviews, and the extra texts that are cut from them for a teacher to label."""
+"""The raw reviews, and their sentences."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -7,6 +7,9 @@ from typing import Any
 import pyarrow.parquet as pq
 
 from plaudit.text.tokens import tokenize
+
+# The bundled rating model and its peers never read these domains, which then stand for users' own kinds of product.
+HELD_OUT = ("pet_supplies", "automotive", "video_games")
 
 
 def read_reviews(folder: Path, pattern: str, without: Collection[str] = ()) -> list[dict[str, Any]]:
