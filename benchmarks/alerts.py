@@ -1,6 +1,6 @@
 """How often a report finds a planted rise in complaints, and how often it raises a false alarm.
 
-    python benchmarks/alerts.py reviews.parquet
+    python -m benchmarks.alerts reviews.parquet
 
 Real reviews get random dates in one year and one of two products. A complaint is planted by adding a sentence to a
 review, which the models then have to find.

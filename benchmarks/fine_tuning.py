@@ -1,4 +1,4 @@
-"""python benchmarks/fine_tuning.py EXPORT: what --init bundled is worth on a few hundred rows of one's own."""
+"""python -m benchmarks.fine_tuning EXPORT: what --init bundled is worth on a few hundred rows of one's own."""
 
 import argparse
 import csv
@@ -8,21 +8,21 @@ from pathlib import Path
 from typing import Any
 
 import plaudit
+from benchmarks.scoring import show
 from plaudit.examples import RatedReview
 from plaudit.tables.rated import read_rated
 
-STARTS: dict[str, dict[str, Any]] = {"From nothing": {"vectors": "word2vec"}, "--init bundled": {"init": "bundled"}}
+STARTS: dict[str, dict[str, Any]] = {
+    "From nothing": {"vectors": "word2vec"},
+    "From the bundled word vectors": {"vectors": "bundled"},
+    "--init bundled": {"init": "bundled"},
+}
 
 
 def write_table(reviews: list[RatedReview], path: Path) -> Path:
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("text", "rating"), *((review.text, review.label) for review in reviews)])
     return path
-
-
-def show(name: str, evaluation: Any) -> None:
-    scores = ", ".join(f"{score} {value} ({interval})" for score, value, interval, _ in evaluation.table()[:3])
-    print(f"{name}, on {evaluation.rows:,} rows: {scores}", flush=True)
 
 
 def main() -> None:

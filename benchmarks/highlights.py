@@ -1,15 +1,15 @@
 """The deletion test: how far the expected rating moves without the top three words, and without three random ones.
 
-python benchmarks/highlights.py reviews.parquet
+python -m benchmarks.highlights reviews.parquet
 """
 
 import argparse
 import random
 
 import numpy as np
-from reference import read_texts
 
 import plaudit
+from benchmarks.reference import read_texts
 from plaudit.text.tokens import is_word, tokenize
 
 DELETED = 3

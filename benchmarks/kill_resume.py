@@ -1,6 +1,6 @@
 """Kill a `plaudit analyze` job with SIGKILL at random moments, and compare its rows with an unbroken run's.
 
-python benchmarks/kill_resume.py reviews.parquet --rows 1000000 --kills 5
+python -m benchmarks.kill_resume reviews.parquet --rows 1000000 --kills 5
 """
 
 import random
@@ -11,7 +11,8 @@ import time
 from pathlib import Path
 
 import pyarrow.parquet as pq
-from repeated_rows import analyze_command, parser_for, write_repeated
+
+from benchmarks.repeated_rows import analyze_command, parser_for, write_repeated
 
 
 def parts_in(folder: Path) -> list[Path]:

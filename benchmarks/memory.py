@@ -1,6 +1,6 @@
 """Peak memory of `plaudit analyze` as its input grows. Linux only.
 
-python benchmarks/memory.py reviews.parquet --rows 50000 500000
+python -m benchmarks.memory reviews.parquet --rows 50000 500000
 """
 
 import subprocess
@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from repeated_rows import analyze_command, parser_for, write_repeated
+from benchmarks.repeated_rows import analyze_command, parser_for, write_repeated
 
 MOST_MEGABYTES, MOST_GROWTH = 1000, 1.2
 

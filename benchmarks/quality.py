@@ -1,6 +1,6 @@
 """The pass rate on small made-up cases of negation, strength, contrast, highlights and titles.
 
-python benchmarks/quality.py [--model DIR]...
+python -m benchmarks.quality [--model DIR]...
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """What a report costs beside its models, in CPU time on one thread, for a tenth of a file and for all. Linux only.
 
-    python benchmarks/report_cost.py phones.csv.gz
+    python -m benchmarks.report_cost phones.csv.gz
 
 Given saved output of `plaudit analyze`, it runs no model and measures the rest alone.
 """

@@ -1,7 +1,7 @@
 """Load `plaudit serve` on loopback: throughput, agreement with the library, memory, latency and overload.
 
-python benchmarks/service.py reviews.parquet
-python benchmarks/service.py --schemathesis
+python -m benchmarks.service reviews.parquet
+python -m benchmarks.service --schemathesis
 """
 
 import argparse
@@ -23,7 +23,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
-from reference import Reference, agree, read_texts, run_library
+
+from benchmarks.reference import Reference, agree, read_texts, run_library
 
 CLIENTS, TEXTS_PER_REQUEST = 32, 32
 LEAST_SHARE, MOST_GROWTH = 0.6, 1.1

@@ -1,6 +1,6 @@
 """Spark's results and speed per core against the library's, on two executor processes bound to loopback.
 
-python benchmarks/spark.py reviews.parquet
+python -m benchmarks.spark reviews.parquet
 """
 
 import argparse
@@ -16,8 +16,8 @@ import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark.sql import SparkSession
-from reference import agree, read_texts, run_library
 
+from benchmarks.reference import agree, read_texts, run_library
 from plaudit.spark import analyze
 
 CORES, LEAST_SHARE, FLEET_ROWS = 2, 0.7, 100_000_000

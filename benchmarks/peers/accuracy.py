@@ -1,5 +1,6 @@
 """Macro-F1, with each peer given its best correction for the labels' imbalance."""
 
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ def accuracy_of(name: str, rows: list[dict[str, Any]], work: Path) -> dict[str, 
     texts = [row["text"] for row in rows]
     if name.startswith("Plaudit"):
         return {"macro_f1": f1_of(SYSTEMS[name](work)(texts), rows)}
-    kept = work / f"{name} {len(rows)}.npy"
+    kept = work / f"{name} {zlib.crc32(repr(texts).encode()):08x}.npy"
     if not kept.exists():
         np.save(kept, SYSTEMS[name](work)(texts))
     probs = np.load(kept)
