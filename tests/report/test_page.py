@@ -103,8 +103,8 @@ def test_hostile_text_stays_text(visit):
 
 def test_a_section_whose_column_is_missing_says_so(visit):
     page = visit(["The screen is dim.", "Lovely."])
-    for section, flag in [("trends", "date"), ("products", "product"), ("disagreements", "rating")]:
-        assert f"--{flag}-column" in page.inner_text(f"#{section}")
+    for section, missing in [("trends", "dates"), ("products", "products"), ("disagreements", "stars")]:
+        assert f"no {missing}" in page.inner_text(f"#{section}")
     assert "predicted" in page.inner_text("#fix thead")
 
 
