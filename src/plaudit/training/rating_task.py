@@ -121,7 +121,7 @@ class RatingTask:
         logits = self.network.rate(self.network.reader.encoder(probe, is_token), is_token)
         (slope,) = torch.autograd.grad(cross_entropy(logits, wanted), probe)
         word_length = probe.detach().norm(dim=-1)[is_token].mean()
-        return self.settings.adversarial_step * word_length * normalize(slope, dim=(1, 2))
+        return self.settings.adversarial_step * word_length * normalize(slope.flatten(1)).view_as(slope)
 
     @cached_property
     def _validation_batches(self) -> list[dict[str, Any]]:
