@@ -20,7 +20,6 @@ from plaudit.cli.progress import progress, track
 from plaudit.errors import DataError
 from plaudit.jobs.stream import analyze_rows
 from plaudit.results import TASKS, Result
-from plaudit.runtime.analyzer import core_count
 from plaudit.runtime.arguments import checked_tasks
 from plaudit.tables import writers
 from plaudit.tables.rows import Row
@@ -120,6 +119,8 @@ def _check_output(output: str | None, names: list[str], *, is_job: bool) -> None
 
 
 def _run_job(job: Job, row_count: int, threads: int | None) -> Counter[str]:
+    from plaudit.runtime.analyzer import core_count
+
     if job.rows_done:
         note(f"Resuming: {job.rows_done:,} of {row_count:,} rows are done already.")
     with progress(row_count, "Analyzing", done=job.rows_done) as advance:
