@@ -58,9 +58,8 @@ def score_aspects(analyzer: Analyzer, reviews: Sequence[AspectReview]) -> Evalua
     scores: dict[str, Score] = {}
     if len(truth):
         has_groups = all(review.group for review in reviews)
-        groups = np.unique([reviews[row].group or "" for row in number] if has_groups else number, return_inverse=True)[
-            1
-        ]
+        owners = [reviews[row].group or "" for row in number] if has_groups else number
+        _, groups = np.unique(owners, return_inverse=True)
         polarity = label_scores(truth, answers, len(SENTIMENTS), groups=groups)
         scores |= {f"polarity_{name}": score for name, score in polarity.items()}
         if has_groups:

@@ -23,6 +23,7 @@ from plaudit.settings import Settings
 from plaudit.training.checkpoints import Checkpoints
 from plaudit.training.job import Job
 from plaudit.training.schedule import Schedule
+from plaudit.training.start import WORD_TABLE
 from plaudit.training.torch_graphs import as_tensors
 
 _WARM_UP_SHARE = 0.05
@@ -107,7 +108,7 @@ def uses_gpu(device: str) -> bool:
 
 def learning_rate_of(weight_name: str, settings: Settings) -> float:
     if ".transformer." not in weight_name:
-        return settings.learning_rate * (settings.word_rate if weight_name == "reader.words.weight" else 1)
+        return settings.learning_rate * (settings.word_rate if weight_name == WORD_TABLE else 1)
     # An encoder's embeddings stay: they can be most of its weights, and a run sees few of their rows.
     layer = re.search(r"\.layers?\.(\d+)\.", weight_name)
     is_frozen = int(layer[1]) < settings.frozen_layers if layer else "embeddings." in weight_name
