@@ -105,6 +105,7 @@ def test_a_section_whose_column_is_missing_says_so(visit):
     page = visit(["The screen is dim.", "Lovely."])
     for section, missing in [("trends", "dates"), ("products", "products"), ("disagreements", "stars")]:
         assert f"no {missing}" in page.inner_text(f"#{section}")
+        assert "choose it when you make the report" in page.inner_text(f"#{section}")
     assert "predicted" in page.inner_text("#fix thead")
 
 
