@@ -6,10 +6,10 @@ from pathlib import Path
 
 import plaudit
 from benchmarks.scoring import show
+from plaudit.corpora.aspects import read_aspects
+from plaudit.corpora.examples import Corpus
+from plaudit.corpora.rated_reviews import read_rated
 from plaudit.evaluation.ratings import score_ratings
-from plaudit.examples import Corpus
-from plaudit.tables.corpora import read_aspects
-from plaudit.tables.rated import read_rated
 from plaudit.training.aspects import fit_aspects, split_aspects
 from plaudit.training.job import Job
 from plaudit.training.rating import fit_rating, split_ratings

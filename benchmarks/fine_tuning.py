@@ -9,8 +9,8 @@ from typing import Any
 
 import plaudit
 from benchmarks.scoring import show
-from plaudit.examples import RatedReview
-from plaudit.tables.rated import read_rated
+from plaudit.corpora.examples import RatedReview
+from plaudit.corpora.rated_reviews import read_rated
 
 STARTS: dict[str, dict[str, Any]] = {
     "From nothing": {"vectors": "word2vec"},

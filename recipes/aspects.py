@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from plaudit.examples import AspectReview, Corpus
+from plaudit.corpora.examples import AspectReview, Corpus
 from plaudit.training.aspects import fit_aspects, split_aspects
 from plaudit.training.job import Fitted, Job
 from recipes.corpora import Corpora, contrasts, joined, marked_sentences, polarity_rows, validation_rows

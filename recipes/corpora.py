@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from plaudit.examples import AspectReview
+from plaudit.corpora.aspects import read_aspects
+from plaudit.corpora.examples import AspectReview
 from plaudit.results import Aspect, Span
-from plaudit.tables.corpora import read_aspects
 from plaudit.text.tokens import tokenize
 from recipes.texts import sentences_of
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from plaudit.examples import AspectReview, Corpus
+from plaudit.corpora.examples import AspectReview, Corpus
 from plaudit.training.aspects import fit_aspects, split_aspects
 from plaudit.training.job import Fitted, Job
 from recipes.corpora import Corpora

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from plaudit.examples import Corpus, RatedReview
+from plaudit.corpora.examples import Corpus, RatedReview
 from plaudit.text.titles import title_words
 from plaudit.text.tokens import tokenize
 from plaudit.training.job import Fitted, Job

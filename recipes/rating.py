@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from typing import Any
 
-from plaudit.examples import Corpus, RatedReview
+from plaudit.corpora.examples import Corpus, RatedReview
 from plaudit.text.titles import title_words
 from plaudit.training.job import Fitted, Job
 from plaudit.training.rating import fit_rating, split_ratings

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.peers.systems import BERT, fasttext_line
-from plaudit.atomic import replacing
+from plaudit.support.atomic import replacing
 from recipes.texts import HELD_OUT, read_reviews
 
 

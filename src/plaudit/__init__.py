@@ -5,16 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 from plaudit.errors import DataError, ModelError, PlauditError, needs_extra
 from plaudit.results import Result
+from plaudit.tables.output.notebook import result_html as _result_html
 
 if TYPE_CHECKING:
-    from plaudit.describe import describe_labels
     from plaudit.evaluation.api import evaluate
     from plaudit.report import make_report
     from plaudit.runtime.analyzer import Analyzer, load
-    from plaudit.tables.arrow import to_arrow
+    from plaudit.tables.output.arrow import to_arrow
     from plaudit.tables.rows import ReadOptions
+    from plaudit.text.describe import describe_labels
     from plaudit.training.api import train_aspects as train_aspects
     from plaudit.training.api import train_rating as train_rating
+
+# How a notebook shows a result. It is set here so that the result types import nothing of ours.
+Result._repr_html_ = _result_html  # type: ignore[attr-defined]
 
 # The training functions are public too, but `import *` must work without PyTorch.
 __all__ = [
@@ -35,11 +39,11 @@ __all__ = [
 _HOMES = {
     "Analyzer": "runtime.analyzer",
     "ReadOptions": "tables.rows",
-    "describe_labels": "describe",
+    "describe_labels": "text.describe",
     "evaluate": "evaluation.api",
     "load": "runtime.analyzer",
     "make_report": "report",
-    "to_arrow": "tables.arrow",
+    "to_arrow": "tables.output.arrow",
 }
 
 

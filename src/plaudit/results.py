@@ -101,12 +101,6 @@ class Result:
             "aspects": None if self.aspects is None else [aspect.to_dict() for aspect in self.aspects],
         }
 
-    def _repr_html_(self) -> str:
-        """How a notebook shows a result."""
-        from plaudit.notebook import result_html
-
-        return result_html(self)
-
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> Result:
         rating, highlights, aspects = saved.get("rating"), saved.get("highlights"), saved.get("aspects")

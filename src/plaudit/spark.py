@@ -15,14 +15,15 @@ from zipfile import ZipFile
 
 import pyarrow as pa
 
-from plaudit.atomic import replacing
 from plaudit.errors import DataError, ModelError, needs_extra
 from plaudit.runtime.analyzer import Analyzer, analyzer_for, load
 from plaudit.runtime.arguments import checked_tasks
-from plaudit.runtime.folder import BUNDLED, MANIFEST, Folder, open_folder, open_model
-from plaudit.tables.arrow import result_schema, to_arrow
+from plaudit.runtime.folder import BUNDLED, MANIFEST, Folder, open_folder
+from plaudit.runtime.hub import open_model
+from plaudit.support.atomic import replacing
+from plaudit.support.wording import listed
+from plaudit.tables.output.arrow import result_schema, to_arrow
 from plaudit.tables.saved import RESULT_COLUMN
-from plaudit.tables.source import listed
 
 with needs_extra("spark"):
     from pyspark import SparkFiles

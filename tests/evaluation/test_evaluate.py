@@ -4,8 +4,8 @@ import sys
 import pytest
 
 import plaudit
+from plaudit.corpora.examples import AspectReview
 from plaudit.evaluation.aspects import score_aspects
-from plaudit.examples import AspectReview
 from plaudit.results import Aspect, Span
 from plaudit.runtime.analyzer import analyzer_for
 from plaudit.runtime.folder import open_folder

@@ -15,8 +15,8 @@ from python_calamine import CalamineWorkbook
 
 from plaudit.cli import progress
 from plaudit.results import Aspect, Rating, Result, Span
-from plaudit.tables import flat
-from plaudit.tables.arrow import to_arrow
+from plaudit.tables.output import flat
+from plaudit.tables.output.arrow import to_arrow
 from plaudit.tables.reader import open_tables
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

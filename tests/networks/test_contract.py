@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from plaudit.examples import AspectReview, RatedReview
+from plaudit.corpora.examples import AspectReview, RatedReview
 from plaudit.networks.aspects import AspectNetwork
 from plaudit.networks.rating import RatingNetwork
 from plaudit.results import SENTIMENTS, Aspect, Span

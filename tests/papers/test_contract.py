@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from plaudit.examples import AspectReview, RatedReview
+from plaudit.corpora.examples import AspectReview, RatedReview
 from plaudit.papers.lac_pos import data as poster
 from plaudit.papers.lac_pos.network import Targets
 from plaudit.papers.lac_pos.svm import Svm

@@ -7,7 +7,7 @@ import pytest
 import torch
 from torch import tensor
 
-from plaudit.examples import Corpus, RatedReview
+from plaudit.corpora.examples import Corpus, RatedReview
 from plaudit.papers.comparison import paired_bootstrap
 from plaudit.papers.lac_pos import svm, syntax
 from plaudit.papers.lac_pos.baselines import Eam

@@ -5,8 +5,8 @@ import pytest
 
 import plaudit
 from plaudit import ModelError, Result
-from plaudit.atomic import replacing
 from plaudit.runtime.folder import BUNDLED
+from plaudit.support.atomic import replacing
 
 
 @pytest.fixture

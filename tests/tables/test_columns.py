@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from plaudit.errors import DataError
-from plaudit.tables.ratings import parse_rating
 from plaudit.tables.reader import open_tables
 from plaudit.tables.rows import ReadOptions
+from plaudit.tables.schema.stars import parse_rating
 
 EXPORTS = Path(__file__).parents[3] / "shared/data/exports"
 ROLES = ("text", "title", "rating", "date", "product")

@@ -229,8 +229,8 @@ def test_several_files_each_have_their_own_columns_and_row_numbers(save):
 def test_training_files_need_neither_duckdb_nor_calamine(save):
     code = (
         "import sys; sys.modules.update(duckdb=None, python_calamine=None, xlsxwriter=None)\n"
-        "from plaudit.tables import corpora, rated\n"
-        "print(len(rated.read_rated(sys.argv[1:]).examples))"
+        "from plaudit.corpora import aspects, rated_reviews\n"
+        "print(len(rated_reviews.read_rated(sys.argv[1:]).examples))"
     )
     files = [save("a.parquet", parquet(RECORDS)), save("a.jsonl", JSON_LINES)]
     assert subprocess.check_output([sys.executable, "-c", code, *files], text=True).strip() == "8"

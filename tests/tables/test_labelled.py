@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from plaudit.corpora.aspects import read_aspects
+from plaudit.corpora.examples import RatedReview
+from plaudit.corpora.rated_reviews import read_rated
 from plaudit.errors import DataError
-from plaudit.examples import RatedReview
-from plaudit.tables.corpora import read_aspects
-from plaudit.tables.rated import read_rated
 from plaudit.tables.rows import ReadOptions
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

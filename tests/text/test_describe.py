@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from plaudit import DataError, describe_labels
-from plaudit.describe import STRATEGIES, score_words
+from plaudit.text.describe import STRATEGIES, score_words
 
 # Two labels of 4 reviews each. The first word is in 2 and 1 of them; the second in 0 and 2.
 USES = np.array([[3.0, 0], [1, 2]])

@@ -9,10 +9,10 @@ import torch
 from transformers import BertConfig, BertModel, BertTokenizer, DebertaV2Config, DebertaV2Model
 
 from plaudit import DataError
+from plaudit.corpora.aspects import read_aspects
+from plaudit.corpora.rated_reviews import read_rated
 from plaudit.runtime.analyzer import analyzer_for
 from plaudit.runtime.folder import open_folder
-from plaudit.tables.corpora import read_aspects
-from plaudit.tables.rated import read_rated
 from plaudit.text.tokens import tokenize
 from plaudit.training.aspects import fit_aspects, split_aspects
 from plaudit.training.encoders import fetch_encoder

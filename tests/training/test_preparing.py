@@ -10,7 +10,7 @@ import torch
 from gensim.models import KeyedVectors
 
 from plaudit import DataError
-from plaudit.examples import Corpus, RatedReview
+from plaudit.corpora.examples import Corpus, RatedReview
 from plaudit.settings import RatingSettings
 from plaudit.text.vocabulary import END, START, UNKNOWN
 from plaudit.training.job import Job

@@ -15,7 +15,7 @@ from plaudit.tables.rows import ReadOptions
 
 if TYPE_CHECKING:
     from plaudit.tables.reader import Tables
-    from plaudit.tables.table import Table
+    from plaudit.tables.schema.layout import Layout
 
 _MOST_GUESSES_SHOWN = 10
 
@@ -77,7 +77,7 @@ def print_guess(tables: Tables) -> None:
         note(f"{name}{f' and {len(others):,} more' if others else ''}: {description}")
 
 
-def _describe(table: Table) -> str:
+def _describe(table: Layout) -> str:
     columns = table.guess.columns
     scale = f" (out of {table.scale})" if table.scale != 5 else ""
     found = (

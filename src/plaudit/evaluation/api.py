@@ -3,16 +3,17 @@
 import os
 from collections.abc import Callable, Sequence
 
+from plaudit.corpora.aspects import read_aspects
+from plaudit.corpora.examples import Corpus, Example
+from plaudit.corpora.rated_reviews import read_rated
 from plaudit.errors import DataError
 from plaudit.evaluation.aspects import score_aspects
 from plaudit.evaluation.ratings import score_ratings
 from plaudit.evaluation.scores import Evaluation
-from plaudit.examples import Corpus, Example
 from plaudit.runtime.analyzer import analyzer_for
-from plaudit.runtime.folder import BUNDLED, Folder, RatingManifest, open_folder, open_model
-from plaudit.tables.corpora import read_aspects
-from plaudit.tables.opening import Paths, path_names
-from plaudit.tables.rated import read_rated
+from plaudit.runtime.folder import BUNDLED, Folder, RatingManifest, open_folder
+from plaudit.runtime.hub import open_model
+from plaudit.tables.paths import Paths, path_names
 from plaudit.tables.reader import Tables
 from plaudit.tables.rows import DEFAULT_OPTIONS, ReadOptions
 

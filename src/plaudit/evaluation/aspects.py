@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from plaudit.corpora.examples import AspectReview
 from plaudit.evaluation.labels import label_scores
 from plaudit.evaluation.metrics import confusion_matrix, span_f1
 from plaudit.evaluation.scores import Evaluation, Score, bootstrap, bootstrap_mean
-from plaudit.examples import AspectReview
 from plaudit.results import SENTIMENTS, Aspect
 from plaudit.runtime.analyzer import Analyzer
 

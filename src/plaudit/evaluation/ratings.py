@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from plaudit.corpora.examples import RatedReview
 from plaudit.errors import DataError, PlauditError, needs_extra
 from plaudit.evaluation.labels import LABEL_METRICS, label_scores
 from plaudit.evaluation.metrics import calibration_error, confusion_matrix, mean_absolute_error
 from plaudit.evaluation.scores import Evaluation, Score, bootstrap, bootstrap_mean
-from plaudit.examples import RatedReview
 from plaudit.runtime.analyzer import Analyzer
 from plaudit.text.markup import plain
 from plaudit.text.titles import title_words

@@ -17,12 +17,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from plaudit.atomic import replacing
 from plaudit.errors import DataError, PlauditError
 from plaudit.jobs.stream import CHUNK_ROWS, chunks
 from plaudit.jobs.workers import Part, write_on_workers, write_part
-from plaudit.tables.arrow import file_schema
-from plaudit.tables.opening import JOB_FILE, parts_of, read_job
+from plaudit.support.atomic import replacing
+from plaudit.tables.formats.job_folder import JOB_FILE, parts_of, read_job
+from plaudit.tables.output.arrow import file_schema
 from plaudit.tables.reader import Tables
 from plaudit.tables.rows import ReadOptions
 

@@ -10,11 +10,11 @@ from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from plaudit.atomic import replacing
 from plaudit.errors import ModelError, PlauditError
 from plaudit.jobs.stream import Analyzes, analyze_rows
+from plaudit.support.atomic import replacing
+from plaudit.tables.output.writers import write_parquet
 from plaudit.tables.rows import Row
-from plaudit.tables.writers import write_parquet
 
 _analyzer: Any = None  # each worker process's own
 

@@ -8,10 +8,10 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from plaudit.atomic import replacing
 from plaudit.errors import DataError
 from plaudit.evaluation.labels import LABEL_METRICS
 from plaudit.evaluation.metrics import confusion_matrix
+from plaudit.support.atomic import replacing
 
 
 def digest(value: Any) -> str:

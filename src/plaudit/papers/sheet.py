@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from plaudit.atomic import replacing
+from plaudit.support.atomic import replacing
 
 SHEET_FORMAT = 1
 

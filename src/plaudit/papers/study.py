@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from plaudit.atomic import replacing
 from plaudit.errors import DataError, PlauditError
 from plaudit.papers.dataset import Dataset
 from plaudit.papers.records import Record, digest
 from plaudit.papers.system import System
 from plaudit.settings import changed
+from plaudit.support.atomic import replacing
 from plaudit.training.job import Job
 from plaudit.training.weights import save_weights
 

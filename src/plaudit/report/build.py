@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
-from plaudit.atomic import replacing
 from plaudit.errors import DataError
 from plaudit.insights.topics import format_topics, read_topics
 from plaudit.report.collect import Analyzes, Progress, collect
@@ -15,10 +14,11 @@ from plaudit.report.page import write_page
 from plaudit.report.sentences import what_was_read
 from plaudit.report.spool import open_spool
 from plaudit.report.workbook import write_workbook
-from plaudit.tables.opening import path_names
+from plaudit.support.atomic import replacing
+from plaudit.tables.output.writers import refuse_overwrite
+from plaudit.tables.paths import path_names
 from plaudit.tables.reader import Tables, open_tables
 from plaudit.tables.rows import ReadOptions
-from plaudit.tables.writers import refuse_overwrite
 
 File = str | Path
 Writer = Callable[[Findings, Path], object]

@@ -23,9 +23,9 @@ from plaudit.report.privacy import has_hidden, safe_name
 from plaudit.report.quotes import Demand, draw_quotes
 from plaudit.report.stars import disagreeing_reviews, star_words
 from plaudit.report.views import Views
+from plaudit.support.wording import counted
 from plaudit.tables.reader import Tables
-from plaudit.tables.source import counted
-from plaudit.tables.table import Table
+from plaudit.tables.schema.layout import Layout
 from plaudit.text.markup import plain
 
 FINDINGS_FORMAT = 1
@@ -145,7 +145,7 @@ def find(collected: Collected, given: TopicSet | None, tables: Tables, progress:
     return Findings(document, notes, topics.model_copy(update={"topics": kept}), collected.files, complaints)
 
 
-def _source(table: Table) -> dict[str, Any]:
+def _source(table: Layout) -> dict[str, Any]:
     columns = {role: safe_name(column) for role, column in table.guess.columns.items()}
     return {"file": safe_name(table.name), "columns": columns, "scale": table.scale}
 

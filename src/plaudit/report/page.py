@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plaudit.insights import trends
 from plaudit.report import sentences
 from plaudit.report.findings import Findings
-from plaudit.tables.source import counted
+from plaudit.support.wording import counted
 
 _SCRIPTS = ("basics.js", "quotes.js", "charts.js", "sections.js", "main.js")
 _TOPICS_IN_PRODUCT = 15

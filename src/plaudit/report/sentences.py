@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from plaudit.insights.trends import FEWEST_REVIEWS
-from plaudit.tables.source import counted
+from plaudit.support.wording import counted
 
 View = dict[str, Any]
 

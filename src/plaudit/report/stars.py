@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import regex
 
-from plaudit.describe import describe_labels
 from plaudit.insights.ranking import disagreements
 from plaudit.insights.vocabulary import vocabulary
 from plaudit.report.collect import Collected
 from plaudit.report.excerpts import Parts, around, opening
 from plaudit.report.quotes import describe_quotes
 from plaudit.report.views import whole_stars
+from plaudit.text.describe import describe_labels
 
 _SAMPLE_PER_STAR = 1500
 _FEWEST_PER_STAR = 10

@@ -10,8 +10,9 @@ from plaudit.errors import DataError, ModelError
 from plaudit.results import Label, Result, Span
 from plaudit.runtime.arguments import Term, checked_tasks, checked_terms, result_for
 from plaudit.runtime.aspects import AspectFinder
-from plaudit.runtime.folder import BUNDLED, Folder, RatingManifest, open_folder, open_model
+from plaudit.runtime.folder import BUNDLED, Folder, RatingManifest, open_folder
 from plaudit.runtime.graphs import OnnxGraphs
+from plaudit.runtime.hub import open_model
 from plaudit.runtime.rater import Rater
 from plaudit.text.indexing import batches_by_length
 from plaudit.text.tokens import Tokens, tokenize

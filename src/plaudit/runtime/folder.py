@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,7 +9,6 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 
 from plaudit.errors import ModelError
-from plaudit.hub import resolve_model
 from plaudit.results import SENTIMENTS, Label
 from plaudit.settings import AspectSettings, RatingSettings
 from plaudit.text.indexing import Indexer
@@ -82,11 +80,6 @@ class Folder:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def open_model(reference: str | os.PathLike[str]) -> Folder:
-    """A folder as a user names it: a path, or hf://owner/name."""
-    return open_folder(resolve_model(reference))
 
 
 def open_folder(path: Path) -> Folder:

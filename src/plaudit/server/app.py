@@ -24,7 +24,7 @@ from plaudit.server.page import page_routes
 from plaudit.server.shapes import AnalyzeReply, AnalyzeRequest, Health, ModelsReply, refusals
 from plaudit.server.upload_routes import upload_routes
 from plaudit.server.uploads import Uploads
-from plaudit.tables.json_text import to_json
+from plaudit.tables.output.json_text import to_json
 
 
 def create_app(analyzer: Analyzer, access: Access, limits: Limits, *, lanes: int = 2) -> FastAPI:

@@ -13,7 +13,7 @@ from plaudit.runtime.analyzer import MAX_CHARACTERS, Analyzer
 from plaudit.runtime.arguments import Term
 from plaudit.server.faults import log_fault
 from plaudit.server.metrics import Metrics
-from plaudit.tables.json_text import to_json
+from plaudit.tables.output.json_text import to_json
 
 _BATCH_LOAD = 384
 _PIECE_LOAD = 32

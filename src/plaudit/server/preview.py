@@ -7,10 +7,9 @@ from itertools import islice
 from pathlib import Path
 
 from plaudit.errors import DataError
+from plaudit.tables.cells import as_text, cell_at, is_blank
 from plaudit.tables.reader import Tables, open_tables
 from plaudit.tables.rows import ReadOptions
-from plaudit.tables.source import as_text, is_blank
-from plaudit.tables.survey import cell_at
 
 _ROWS_SEARCHED = 200
 _EXAMPLES = 3

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from plaudit.server.preview import Preview
 from plaudit.server.shapes import refusals
 from plaudit.server.uploads import Status, Uploads
-from plaudit.tables.json_text import to_json
+from plaudit.tables.output.json_text import to_json
 from plaudit.tables.rows import ReadOptions
 
 _Column = Annotated[str | None, Field(max_length=1000)]

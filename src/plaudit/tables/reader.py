@@ -8,11 +8,13 @@ from typing import Any
 
 from plaudit.errors import DataError
 from plaudit.tables import saved
-from plaudit.tables.opening import Paths, locate, open_source, path_names
+from plaudit.tables.cells import Record
+from plaudit.tables.formats.base import Broken, Source
+from plaudit.tables.formats.file_kinds import open_source
+from plaudit.tables.paths import Paths, locate, path_names
 from plaudit.tables.rows import DEFAULT_OPTIONS, ROLES, ReadOptions, Row
-from plaudit.tables.source import Broken, Record, Source
-from plaudit.tables.survey import SAMPLE_ROWS, Survey
-from plaudit.tables.table import Table
+from plaudit.tables.schema.layout import Layout
+from plaudit.tables.schema.survey import SAMPLE_ROWS, Survey
 
 
 class Export:
@@ -32,11 +34,11 @@ class Export:
             raise DataError(f"{self.name} has no row that can be read: {reason}. Export it again.")
         wanted = [role for role in roles if role != "text"] if self.saved else roles
         self.tables = {
-            file: Table(file, found, self._cells_of(file), options, wanted, text_only=text_only)
+            file: Layout(file, found, self._cells_of(file), options, wanted, text_only=text_only)
             for file, found in surveys.items()
         }
         if self.saved and self.name not in self.tables:
-            self._for_strays = Table(self.name, Survey({}), (), DEFAULT_OPTIONS, ())
+            self._for_strays = Layout(self.name, Survey({}), (), DEFAULT_OPTIONS, ())
         else:
             self._for_strays = self.tables[self.name]
 
@@ -87,7 +89,7 @@ class Export:
                     row.text = row.result.text
                 yield row
 
-    def _every_table(self) -> list[Table]:
+    def _every_table(self) -> list[Layout]:
         return list({**self.tables, self.name: self._for_strays}.values())
 
     def __iter__(self) -> Iterator[Row]:

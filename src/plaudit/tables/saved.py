@@ -5,11 +5,13 @@ from typing import Any
 
 from plaudit.errors import DataError
 from plaudit.results import RESULT_FORMAT, Result
+from plaudit.tables.cells import Record, as_text
 from plaudit.tables.rows import Row
-from plaudit.tables.source import Record, as_text
 
 # Spark adds its results to a data frame as one column of this name.
 RESULT_COLUMN = "plaudit"
+# Marks an input column whose values have no one Arrow type, and are stored as JSON text.
+JSON_FIELD = {b"plaudit": b"json"}
 _RESULT_KEYS = {"status", "skipped", "text"}
 
 

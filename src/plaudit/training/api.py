@@ -9,16 +9,16 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
+from plaudit.corpora.aspects import read_aspects
+from plaudit.corpora.rated_reviews import read_rated
 from plaudit.errors import DataError
 from plaudit.evaluation.labels import beats_chance
 from plaudit.evaluation.scores import Evaluation
 from plaudit.results import Label
-from plaudit.tables.corpora import read_aspects
-from plaudit.tables.opening import Paths, path_names
-from plaudit.tables.rated import read_rated
-from plaudit.tables.ratings import parse_rating
+from plaudit.tables.paths import Paths, path_names
 from plaudit.tables.reader import Tables
 from plaudit.tables.rows import DEFAULT_OPTIONS, ReadOptions
+from plaudit.tables.schema.stars import parse_rating
 from plaudit.training.aspects import fit_aspects, split_aspects
 from plaudit.training.fitting import uses_gpu
 from plaudit.training.job import Fitted, Job

@@ -9,9 +9,9 @@ import numpy as np
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from plaudit.corpora.examples import AspectReview
 from plaudit.evaluation.aspects import PHRASE_KEYS, TERM_KEYS, extract, judge_given_terms, match_counts
 from plaudit.evaluation.metrics import span_f1
-from plaudit.examples import AspectReview
 from plaudit.networks.aspects import AspectNetwork
 from plaudit.networks.position import PENALTIES, gaussian_position, normalised_position
 from plaudit.results import SENTIMENTS, Aspect, Span

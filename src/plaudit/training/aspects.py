@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from plaudit.corpora.examples import AspectReview, Corpus
 from plaudit.errors import DataError
 from plaudit.evaluation.aspects import PHRASE_KEYS, TERM_KEYS, extract, match_counts
 from plaudit.evaluation.metrics import span_f1
-from plaudit.examples import AspectReview, Corpus
 from plaudit.networks.aspects import AspectNetwork
 from plaudit.results import SENTIMENTS
 from plaudit.runtime.folder import AspectManifest

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import lightning
 
-from plaudit.atomic import replacing
+from plaudit.support.atomic import replacing
 
 
 # Lightning calls a `Checkpoint` after the module has validated, and other callbacks before.

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from plaudit.describe import describe_words, ordered_labels
+from plaudit.corpora.examples import Corpus, RatedReview
 from plaudit.errors import DataError
-from plaudit.examples import Corpus, RatedReview
 from plaudit.networks.rating import RatingNetwork
 from plaudit.results import Label
 from plaudit.runtime.folder import RatingManifest
 from plaudit.settings import RATING_PRESETS, RatingSettings, changed
+from plaudit.text.describe import describe_words, ordered_labels
 from plaudit.text.indexing import pad
 from plaudit.text.titles import title_words
 from plaudit.text.tokens import tokenize

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
+from plaudit.corpora.examples import RatedReview
 from plaudit.evaluation.metrics import confusion_matrix, macro_f1
-from plaudit.examples import RatedReview
 from plaudit.networks.rating import RatingNetwork
 from plaudit.results import Label
 from plaudit.settings import RatingSettings

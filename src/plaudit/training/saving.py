@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from plaudit.atomic import replacing
 from plaudit.errors import DataError
 from plaudit.evaluation.aspects import score_aspects
 from plaudit.evaluation.ratings import score_ratings
 from plaudit.evaluation.scores import Evaluation
 from plaudit.runtime.analyzer import analyzer_for
 from plaudit.runtime.folder import MANIFEST, TOKENIZER, VOCABULARY, RatingManifest, file_digest, open_folder
+from plaudit.support.atomic import replacing
 from plaudit.training.export import export_graphs
 from plaudit.training.job import Fitted
 

@@ -7,8 +7,8 @@ from typing import Generic
 
 import numpy as np
 
+from plaudit.corpora.examples import Corpus, Example
 from plaudit.errors import DataError
-from plaudit.examples import Corpus, Example
 from plaudit.runtime.analyzer import MAX_CHARACTERS
 from plaudit.text.tokens import is_word, tokenize
 

@@ -12,7 +12,8 @@ import torch
 from torch import Tensor, nn
 
 from plaudit.errors import DataError
-from plaudit.runtime.folder import BUNDLED, WEIGHTS, EncoderManifest, Folder, open_folder, open_model
+from plaudit.runtime.folder import BUNDLED, WEIGHTS, EncoderManifest, Folder, open_folder
+from plaudit.runtime.hub import open_model
 from plaudit.settings import Kind, changed, preset_named
 from plaudit.text.indexing import Indexer
 from plaudit.text.vocabulary import UNKNOWN, Vocabulary

@@ -9,7 +9,7 @@ import numpy as np
 
 from plaudit.errors import DataError
 from plaudit.runtime.folder import WEIGHTS, open_folder
-from plaudit.tables.decoding import open_bytes
+from plaudit.tables.formats.decoding import open_bytes
 from plaudit.text.tokens import tokenize
 from plaudit.text.vocabulary import PAD, SPECIALS, Vocabulary
 from plaudit.training.weights import load_weights

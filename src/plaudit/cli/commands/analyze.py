@@ -21,9 +21,9 @@ from plaudit.errors import DataError
 from plaudit.jobs.stream import analyze_rows
 from plaudit.results import TASKS, Result
 from plaudit.runtime.arguments import checked_tasks
-from plaudit.tables import writers
+from plaudit.support.wording import counted
+from plaudit.tables.output import writers
 from plaudit.tables.rows import Row
-from plaudit.tables.source import counted
 
 if TYPE_CHECKING:
     from plaudit.jobs.parts import Job

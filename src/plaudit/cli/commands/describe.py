@@ -26,8 +26,8 @@ def command(
     encoding: opt.Encoding = None,
 ) -> None:
     """List the words that mark each label."""
-    from plaudit.describe import describe_labels
-    from plaudit.tables.rated import read_rated
+    from plaudit.corpora.rated_reviews import read_rated
+    from plaudit.text.describe import describe_labels
 
     corpus = read_rated(files, opt.read_options(locals()), on_open=opt.print_guess)
     for reason, count in corpus.dropped.most_common():

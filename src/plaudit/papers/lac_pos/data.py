@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from plaudit.corpora.aspects import read_aspects
+from plaudit.corpora.examples import AspectReview, Corpus
 from plaudit.errors import DataError
-from plaudit.examples import AspectReview, Corpus
 from plaudit.papers.dataset import Dataset, Trained, find_file
 from plaudit.papers.lac_pos import svm, syntax
 from plaudit.papers.lac_pos.network import TargetNetwork
@@ -19,7 +20,6 @@ from plaudit.papers.records import Predictions, digest
 from plaudit.papers.study import Study
 from plaudit.papers.system import System
 from plaudit.settings import ASPECT_PRESETS, AspectSettings, changed
-from plaudit.tables.corpora import read_aspects
 from plaudit.text.tokens import tokenize
 from plaudit.training.aspects import split_aspects
 from plaudit.training.fitting import fit

@@ -5,8 +5,8 @@ from typing import Any
 
 import torch
 
+from plaudit.corpora.examples import AspectReview
 from plaudit.errors import DataError
-from plaudit.examples import AspectReview
 from plaudit.papers.dataset import find_file
 from plaudit.papers.lac_pos.data import FILES, MAPPED_DATA, TargetData, load_targets, read_part
 from plaudit.papers.lac_pos.network import TargetNetwork, Targets

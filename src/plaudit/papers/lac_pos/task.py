@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from plaudit.examples import AspectReview
+from plaudit.corpora.examples import AspectReview
 from plaudit.papers.lac_pos import syntax
 from plaudit.papers.lac_pos.network import TargetNetwork, Targets
 from plaudit.results import SENTIMENTS

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 
+from plaudit.corpora.examples import Corpus, RatedReview
+from plaudit.corpora.rated_reviews import read_rated
 from plaudit.errors import DataError
-from plaudit.examples import Corpus, RatedReview
 from plaudit.papers.dataset import find_files
 from plaudit.papers.lgdsc.data import PRESETS, ReviewData
 from plaudit.papers.lgdsc.download import download
 from plaudit.papers.study import Study
 from plaudit.settings import changed
-from plaudit.tables.rated import read_rated
 from plaudit.text.tokens import tokenize
 
 POOLED = "Pooled"

@@ -10,15 +10,15 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from plaudit.atomic import replacing
+from plaudit.corpora.examples import RatedReview
 from plaudit.errors import DataError
-from plaudit.examples import RatedReview
 from plaudit.papers.dataset import Dataset, Trained
 from plaudit.papers.lgdsc.systems import BASELINES, DUAL_VIEW, HSSC, LGDSC
 from plaudit.papers.lgdsc.task import PaperTask
 from plaudit.papers.records import Predictions
 from plaudit.papers.system import System
 from plaudit.settings import RATING_PRESETS, RatingSettings, changed
+from plaudit.support.atomic import replacing
 from plaudit.text.markup import plain
 from plaudit.text.titles import title_words
 from plaudit.text.tokens import Tokens, tokenize

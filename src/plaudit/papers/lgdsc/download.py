@@ -5,9 +5,9 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
-from plaudit.atomic import replacing
 from plaudit.errors import DataError
 from plaudit.papers.study import Progress
+from plaudit.support.atomic import replacing
 
 SOURCE = "https://snap.stanford.edu/data/amazon/productGraph/categoryFiles/"
 _GZIP_MARK = b"\x1f\x8b"

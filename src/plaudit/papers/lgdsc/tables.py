@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from plaudit.examples import Corpus, RatedReview
+from plaudit.corpora.examples import Corpus, RatedReview
 from plaudit.papers.lgdsc import published, sweeps
 from plaudit.papers.lgdsc.corpus import DOMAINS, POOLED, ended, load_reviews, read_parts
 from plaudit.papers.lgdsc.data import ROUGES, ReviewData

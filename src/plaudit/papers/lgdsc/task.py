@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 
+from plaudit.corpora.examples import RatedReview
 from plaudit.evaluation.metrics import confusion_matrix, macro_f1
-from plaudit.examples import RatedReview
 from plaudit.runtime.titles import TitleWriter
 from plaudit.text.indexing import batches_by_length, pad
 from plaudit.text.titles import copy_slots

@@ -9,11 +9,11 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from plaudit.atomic import replacing
 from plaudit.errors import DataError
 from plaudit.results import Label, Result
-from plaudit.tables import flat
-from plaudit.tables.json_text import to_json
+from plaudit.support.atomic import replacing
+from plaudit.tables.output import flat
+from plaudit.tables.output.json_text import to_json
 from plaudit.tables.rows import Row
 from plaudit.tables.saved import saved_record
 
@@ -62,7 +62,7 @@ def write_json_lines(stream: IO[bytes], pairs: Pairs) -> None:
 def write_parquet(path: Path, pairs: Pairs, schema: Any) -> None:
     import pyarrow.parquet as pq
 
-    from plaudit.tables.arrow import file_table
+    from plaudit.tables.output.arrow import file_table
 
     remaining = iter(pairs)
     # Statistics of free text would pile up in memory until the footer is written.
@@ -97,7 +97,7 @@ def write_results(
         if ending == ".csv":
             flat.write_csv(draft, flat.flat_rows(pairs, columns or ()))
         elif ending == ".parquet":
-            from plaudit.tables.arrow import file_schema, result_schema
+            from plaudit.tables.output.arrow import file_schema, result_schema
 
             write_parquet(draft, pairs, result_schema(labels) if columns is None else file_schema(labels, columns))
         else:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-from plaudit.examples import AspectReview
+from plaudit.corpora.examples import AspectReview
 from plaudit.results import SENTIMENTS, Aspect, Span
-from plaudit.tables.names import squeezed
-from plaudit.tables.ratings import parse_rating
-from plaudit.tables.source import as_text, is_blank
+from plaudit.tables.cells import as_text, is_blank
+from plaudit.tables.schema.header_names import squeezed
+from plaudit.tables.schema.stars import parse_rating
 
 _SENTIMENTS: dict[Any, str] = {
     spelling: sentiment

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from plaudit.tables.columns import guess_columns
-from plaudit.tables.dates import DateStyle, find_date_style
-from plaudit.tables.ratings import as_stars, find_scale, parse_rating
+from plaudit.support.wording import counted
+from plaudit.tables.cells import Record, as_text, cell_at, is_blank
 from plaudit.tables.rows import ReadOptions, Row
-from plaudit.tables.source import Record, as_text, counted, is_blank
-from plaudit.tables.survey import Survey, cell_at
+from plaudit.tables.schema.columns import guess_columns
+from plaudit.tables.schema.dates import DateStyle, find_date_style
+from plaudit.tables.schema.stars import as_stars, find_scale, parse_rating
+from plaudit.tables.schema.survey import Survey
 
 _NAMED_FAULTS = 5
 _FAULTS = {
@@ -20,7 +21,7 @@ _FAULTS = {
 }
 
 
-class Table:
+class Layout:
     """`records` is read only if the sample cannot settle how dates are written."""
 
     def __init__(

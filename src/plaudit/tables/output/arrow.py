@@ -7,12 +7,9 @@ from typing import Any
 import pyarrow as pa
 
 from plaudit.results import Label, Result
-from plaudit.tables.json_text import to_json
+from plaudit.tables.output.json_text import to_json
 from plaudit.tables.rows import Row
-from plaudit.tables.saved import saved_record
-
-# Marks an input column whose values have no one Arrow type, and are stored as JSON text.
-JSON_FIELD = {b"plaudit": b"json"}
+from plaudit.tables.saved import JSON_FIELD, saved_record
 
 _SPAN = [("text", pa.string()), ("start", pa.int32()), ("end", pa.int32())]
 _PROBABILITIES = pa.map_(pa.string(), pa.float64())

@@ -7,12 +7,18 @@ import tempfile
 from pathlib import Path
 
 from plaudit.errors import ModelError, needs_extra
+from plaudit.runtime.folder import MANIFEST, Folder, open_folder, read_manifest
 
 SCHEME = "hf://"
 _PART = r"\w[\w.-]*"
 _REFERENCE = re.compile(
     rf"{SCHEME}(?P<repository>{_PART}/{_PART})(?:@(?P<revision>{_PART}))?(?P<subfolder>(?:/{_PART})*)/?", re.ASCII
 )
+
+
+def open_model(reference: str | os.PathLike[str]) -> Folder:
+    """A folder as a user names it: a path, or hf://owner/name."""
+    return open_folder(resolve_model(reference))
 
 
 def resolve_model(reference: str | os.PathLike[str]) -> Path:
@@ -47,8 +53,6 @@ def resolve_model(reference: str | os.PathLike[str]) -> Path:
 
 def _fetch(reference: str, repository: str, revision: str | None, subfolder: str) -> Path:
     from huggingface_hub import cached_assets_path, snapshot_download
-
-    from plaudit.runtime.folder import MANIFEST, read_manifest
 
     def download(names: list[str], revision: str | None) -> Path:
         patterns = [Path(subfolder, name).as_posix() for name in names]

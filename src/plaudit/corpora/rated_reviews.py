@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from plaudit.corpora.examples import Corpus, RatedReview
 from plaudit.errors import DataError
-from plaudit.examples import Corpus, RatedReview
 from plaudit.results import Label
-from plaudit.tables.opening import Paths
-from plaudit.tables.ratings import parse_rating
+from plaudit.support.wording import listed
+from plaudit.tables.cells import is_blank
+from plaudit.tables.paths import Paths
 from plaudit.tables.reader import Export, Tables, open_tables
 from plaudit.tables.rows import DEFAULT_OPTIONS, ReadOptions, Row
-from plaudit.tables.source import is_blank, listed
+from plaudit.tables.schema.stars import parse_rating
 
 # Among numbers, names this rare are typing errors and not labels.
 _STRAY_NAME_SHARE = 0.1

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from plaudit.results import Label
-from plaudit.tables.source import as_text
+from plaudit.tables.cells import as_text
 
 _NUMBER = r"[-+]?\d{1,9}(?:[.,]\d+)?(?:e[-+]?\d{1,2})?"
 _STARS = r"[\s_-]*(?:stars?|sterne?n?|[ée]toiles?|estrellas?|stelle|stjerner?|[★⭐*]\ufe0f?)"

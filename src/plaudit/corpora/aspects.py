@@ -9,17 +9,19 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from plaudit.corpora.examples import AspectReview, Corpus
+from plaudit.corpora.opinions import Mention, Opinion, checked_review
 from plaudit.errors import DataError
-from plaudit.examples import AspectReview, Corpus
-from plaudit.tables.decoding import TextFile, open_bytes
-from plaudit.tables.names import squeezed
-from plaudit.tables.opening import Paths, locate, open_source, path_names
-from plaudit.tables.opinions import Mention, Opinion, checked_review
+from plaudit.support.wording import listed
+from plaudit.tables.cells import Record, as_text, cell_at, is_blank
+from plaudit.tables.formats.base import Broken
+from plaudit.tables.formats.decoding import TextFile, open_bytes
+from plaudit.tables.formats.file_kinds import open_source
+from plaudit.tables.paths import Paths, locate, path_names
 from plaudit.tables.reader import Export, Tables
 from plaudit.tables.rows import DEFAULT_OPTIONS, ReadOptions
 from plaudit.tables.saved import RESULT_COLUMN
-from plaudit.tables.source import Broken, Record, as_text, is_blank, listed
-from plaudit.tables.survey import cell_at
+from plaudit.tables.schema.header_names import squeezed
 
 _COLUMNS = {
     "term": ("term", "aspectterm", "aspect", "target"),

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from plaudit.errors import DataError
-from plaudit.tables import headers
-from plaudit.tables.decoding import TextFile
-from plaudit.tables.delimited import MAX_CELL_CHARACTERS, Delimited
-from plaudit.tables.names import name_fit
+from plaudit.tables.cells import Record
+from plaudit.tables.formats import headers
+from plaudit.tables.formats.base import Source
+from plaudit.tables.formats.decoding import TextFile
+from plaudit.tables.formats.delimited import MAX_CELL_CHARACTERS, Delimited
 from plaudit.tables.rows import ReadOptions
-from plaudit.tables.source import Record, Source
+from plaudit.tables.schema.header_names import name_fit
 
 _SEPARATOR_BY_ENDING = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _MOST_TITLE_LINES = 4

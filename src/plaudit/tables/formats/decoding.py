@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from plaudit.errors import DataError
-from plaudit.tables.source import counted
+from plaudit.support.wording import counted
 
 BLOCK_BYTES = 1 << 20
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from plaudit.errors import DataError
-from plaudit.tables.names import HINTED, name_fit, squeezed
-from plaudit.tables.ratings import parse_rating
+from plaudit.support.wording import listed
+from plaudit.tables.cells import as_text, is_blank
 from plaudit.tables.rows import ROLES, ReadOptions
-from plaudit.tables.source import as_text, is_blank, listed
+from plaudit.tables.schema.header_names import HINTED, name_fit, squeezed
+from plaudit.tables.schema.stars import parse_rating
 
 # Each column's cells in the same sample of rows.
 Sample = Mapping[str, list[Any]]

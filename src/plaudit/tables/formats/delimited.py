@@ -11,9 +11,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from plaudit.tables import headers
-from plaudit.tables.decoding import TextFile
-from plaudit.tables.source import Broken, Record, Source, counted, is_blank
+from plaudit.support.wording import counted
+from plaudit.tables.cells import Record, is_blank
+from plaudit.tables.formats import headers
+from plaudit.tables.formats.base import Broken, Source
+from plaudit.tables.formats.decoding import TextFile
 
 # Also how far a quote that is never closed is followed.
 MAX_CELL_CHARACTERS = 1 << 25

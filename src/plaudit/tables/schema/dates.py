@@ -10,7 +10,7 @@ from typing import Any
 from dateutil import parser
 
 from plaudit.errors import DataError
-from plaudit.tables.source import as_text
+from plaudit.tables.cells import as_text
 
 _YEAR_LAST = re.compile(r"'?(\d{1,2})[-/. ] ?(\d{1,2})[-/., ] ?(\d{4}|\d{2})(?![\d:])")
 _NUMBER = re.compile(r"\d+(\.\d+)?(e\+?\d{1,2})?", re.IGNORECASE)

@@ -8,9 +8,9 @@ from typing import Any
 
 from plaudit.errors import DataError
 from plaudit.results import Aspect, Result
-from plaudit.tables.json_text import to_json
+from plaudit.support.wording import counted
+from plaudit.tables.output.json_text import to_json
 from plaudit.tables.rows import Row
-from plaudit.tables.source import counted
 
 RESULT_COLUMNS = [f"plaudit_{name}" for name in ("status", "rating", "expected", "title", "praise", "complaints")]
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CELL_UNITS = 1_048_576, 16_384, 32_767

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from plaudit.tables.names import HINTED, name_fit, squeezed
+from plaudit.tables.cells import Record, as_text, is_blank
+from plaudit.tables.formats.base import Broken
 from plaudit.tables.rows import ROLES, ReadOptions
-from plaudit.tables.source import Broken, Record, as_text, is_blank
+from plaudit.tables.schema.header_names import HINTED, name_fit, squeezed
 
 HEAD_ROWS = 30
 

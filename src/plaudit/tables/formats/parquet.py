@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from plaudit.errors import DataError
-from plaudit.tables.arrow import JSON_FIELD
-from plaudit.tables.source import Record, Source
+from plaudit.tables.cells import Record
+from plaudit.tables.formats.base import Source
+from plaudit.tables.saved import JSON_FIELD
 
 BATCH_ROWS = 1024
 

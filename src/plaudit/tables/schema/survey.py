@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from plaudit.tables.source import Record
+from plaudit.tables.cells import Record
 
 SAMPLE_ROWS = 1000
 _SAMPLE_CHARACTERS = 200
@@ -44,12 +44,3 @@ def _cells(record: Record, prefix: str = "") -> Iterable[tuple[str, Any]]:
                 yield from _cells(cell, f"{prefix}{name}.")
         else:
             yield f"{prefix}{name}", cell[:_SAMPLE_CHARACTERS] if isinstance(cell, str | list) else cell
-
-
-def cell_at(record: Record, column: str) -> Any:
-    if column in record or "." not in column:
-        return record.get(column)
-    for name, inner in record.items():
-        if isinstance(inner, dict) and column.startswith(f"{name}."):
-            return cell_at(inner, column[len(name) + 1 :])
-    return None

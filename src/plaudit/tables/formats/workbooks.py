@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from plaudit.errors import DataError
-from plaudit.tables import headers
-from plaudit.tables.decoding import open_bytes
+from plaudit.support.wording import listed
+from plaudit.tables.cells import Record, is_blank
+from plaudit.tables.formats import headers
+from plaudit.tables.formats.base import Broken, Source
+from plaudit.tables.formats.decoding import open_bytes
 from plaudit.tables.rows import ReadOptions
-from plaudit.tables.source import Broken, Record, Source, is_blank, listed
 
 
 class Workbook(Source):

@@ -7,9 +7,10 @@ from itertools import islice
 from typing import Any
 
 from plaudit.errors import DataError
-from plaudit.tables.decoding import BLOCK_BYTES, TextFile
-from plaudit.tables.names import HINTED, name_fit
-from plaudit.tables.source import Broken, Record, Source
+from plaudit.tables.cells import Record
+from plaudit.tables.formats.base import Broken, Source
+from plaudit.tables.formats.decoding import BLOCK_BYTES, TextFile
+from plaudit.tables.schema.header_names import HINTED, name_fit
 
 MAX_VALUE_CHARACTERS = 100_000_000
 _STARTS_AS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\]])')
