@@ -5,8 +5,9 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from plaudit.errors import DataError
-from plaudit.report import make_report, quotes
-from plaudit.report.sentences import percent
+from plaudit.report import make_report
+from plaudit.report.analysis import quotes
+from plaudit.report.analysis.sentences import percent
 
 
 def review(text, stars=3, product="A", **others):

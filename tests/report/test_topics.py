@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from plaudit.errors import DataError
-from plaudit.insights.topics import read_topics
 from plaudit.report import make_report
+from plaudit.report.grouping.topics import read_topics
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "topics-1.toml"
 

@@ -7,13 +7,13 @@ from functools import cache
 from pathlib import Path
 
 from plaudit.errors import DataError
-from plaudit.insights.topics import format_topics, read_topics
+from plaudit.report.analysis.findings import Findings, find
+from plaudit.report.analysis.sentences import what_was_read
 from plaudit.report.collect import Analyzes, Progress, collect
-from plaudit.report.findings import Findings, find
-from plaudit.report.page import write_page
-from plaudit.report.sentences import what_was_read
+from plaudit.report.grouping.topics import format_topics, read_topics
+from plaudit.report.render.page import write_page
+from plaudit.report.render.workbook import write_workbook
 from plaudit.report.spool import open_spool
-from plaudit.report.workbook import write_workbook
 from plaudit.support.atomic import replacing
 from plaudit.tables.output.writers import refuse_overwrite
 from plaudit.tables.paths import path_names

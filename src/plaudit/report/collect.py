@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from plaudit.insights.discovery import Usage
-from plaudit.insights.reviews import NO_PRODUCT, Indices, Opinion, Reviews, first_copies
-from plaudit.insights.screening import clear_opinions
+from plaudit.report.grouping.discovery import Usage
+from plaudit.report.grouping.screening import clear_opinions
 from plaudit.report.privacy import hide_contacts, safe_name
+from plaudit.report.reviews import NO_PRODUCT, Indices, Opinion, Reviews, first_copies
 from plaudit.report.spool import Spool, open_spool
 from plaudit.results import Rating, Result
 from plaudit.tables.rows import Row

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from plaudit.insights.reviews import Opinion
 from plaudit.report.privacy import name_hidden
+from plaudit.report.reviews import Opinion
 from plaudit.text.markup import plain
 
 # Pairs of a kind, "term", "phrase" or "" for what lies between, and text.

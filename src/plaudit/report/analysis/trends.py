@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from plaudit.insights.periods import Calendar, Period
-from plaudit.insights.ranking import TopicTable
-from plaudit.insights.reviews import Reviews, Scope, scope_of
-from plaudit.insights.statistics import compare_periods
+from plaudit.report.analysis.periods import Calendar, Period
+from plaudit.report.analysis.ranking import TopicTable
+from plaudit.report.analysis.statistics import compare_periods
+from plaudit.report.reviews import Reviews, Scope, scope_of
 
 FALSE_ALARM_RATE = 0.05
 FEWEST_REVIEWS = 30

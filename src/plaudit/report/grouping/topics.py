@@ -7,7 +7,7 @@ import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from plaudit.errors import DataError
-from plaudit.insights.wording import phrase_key, term_key
+from plaudit.report.grouping.wording import phrase_key, term_key
 
 TOPICS_FORMAT = 1
 

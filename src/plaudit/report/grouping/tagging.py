@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from plaudit.insights.matching import Matcher
-from plaudit.insights.reviews import Mentions, Opinion
-from plaudit.insights.screening import literal_phrase
-from plaudit.insights.vocabulary import vocabulary
-from plaudit.insights.wording import NOT, phrase_key
+from plaudit.report.grouping.matching import Matcher
+from plaudit.report.grouping.screening import literal_phrase
+from plaudit.report.grouping.vocabulary import vocabulary
+from plaudit.report.grouping.wording import NOT, phrase_key
+from plaudit.report.reviews import Mentions, Opinion
 
 _LONGEST_WORDING = 40
 _MOST_WORDINGS = 4000

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from plaudit.insights.reviews import rank_within
-from plaudit.insights.statistics import StarsWithinProducts, compare_periods, wilson_interval
+from plaudit.report.analysis.statistics import StarsWithinProducts, compare_periods, wilson_interval
+from plaudit.report.reviews import rank_within
 
 
 @pytest.mark.parametrize(("count", "total"), [(0, 10), (3, 10), (10, 10), (412, 4900)])

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from plaudit.insights.periods import FEWEST_IN_PERIOD, Calendar, Period, period_numbers
-from plaudit.insights.ranking import Standing, TopicTable, rank_topics
-from plaudit.insights.reviews import Indices, Mentions, Reviews, scope_of
-from plaudit.insights.statistics import wilson_interval
-from plaudit.insights.trends import FEWEST_COMPLAINTS, Comparison, Trends
-from plaudit.report.quotes import Demand
+from plaudit.report.analysis.periods import FEWEST_IN_PERIOD, Calendar, Period, period_numbers
+from plaudit.report.analysis.quotes import Demand
+from plaudit.report.analysis.ranking import Standing, TopicTable, rank_topics
+from plaudit.report.analysis.statistics import wilson_interval
+from plaudit.report.analysis.trends import FEWEST_COMPLAINTS, Comparison, Trends
+from plaudit.report.reviews import Indices, Mentions, Reviews, scope_of
 
 # How far down the ranking a topic's series is kept, for all products together and for one.
 _CHARTED_OVERALL, _CHARTED_IN_PRODUCT = 30, 6

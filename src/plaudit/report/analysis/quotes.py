@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from plaudit.insights.reviews import Indices, Mentions, rank_within
 from plaudit.report.collect import Collected
 from plaudit.report.excerpts import Parts, around_opinion
+from plaudit.report.reviews import Indices, Mentions, rank_within
 
 BUDGET_BYTES = 2_600_000
 _OVERHEAD_BYTES = 75

@@ -1,6 +1,6 @@
 import pytest
 
-from plaudit.insights.screening import clear_opinions, literal_phrase
+from plaudit.report.grouping.screening import clear_opinions, literal_phrase
 from plaudit.results import Aspect, Span
 
 

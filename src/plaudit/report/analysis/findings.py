@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from plaudit.insights.discovery import choose_topics
-from plaudit.insights.matching import Matcher
-from plaudit.insights.periods import calendar_of
-from plaudit.insights.ranking import TopicTable
-from plaudit.insights.reviews import Indices, Opinion
-from plaudit.insights.tagging import says_why, tag_reviews
-from plaudit.insights.topics import TopicSet
-from plaudit.insights.trends import Trends, find_trends
-from plaudit.insights.wording import Key, phrase_key
-from plaudit.report import sentences
+from plaudit.report.analysis import sentences
+from plaudit.report.analysis.periods import calendar_of
+from plaudit.report.analysis.quotes import Demand, draw_quotes
+from plaudit.report.analysis.ranking import TopicTable
+from plaudit.report.analysis.stars import disagreeing_reviews, star_words
+from plaudit.report.analysis.trends import Trends, find_trends
+from plaudit.report.analysis.views import Views
 from plaudit.report.collect import CHUNK, Collected, Progress
 from plaudit.report.excerpts import shown
+from plaudit.report.grouping.discovery import choose_topics
+from plaudit.report.grouping.matching import Matcher
+from plaudit.report.grouping.tagging import says_why, tag_reviews
+from plaudit.report.grouping.topics import TopicSet
+from plaudit.report.grouping.wording import Key, phrase_key
 from plaudit.report.privacy import has_hidden, safe_name
-from plaudit.report.quotes import Demand, draw_quotes
-from plaudit.report.stars import disagreeing_reviews, star_words
-from plaudit.report.views import Views
+from plaudit.report.reviews import Indices, Opinion
 from plaudit.support.wording import counted
 from plaudit.tables.reader import Tables
 from plaudit.tables.schema.layout import Layout

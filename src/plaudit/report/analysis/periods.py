@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from plaudit.insights.reviews import Indices
+from plaudit.report.reviews import Indices
 
 UNDATED = np.iinfo(np.int32).min
 FEWEST_IN_PERIOD = 20

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-from plaudit.insights.trends import FEWEST_REVIEWS
+from plaudit.report.analysis.trends import FEWEST_REVIEWS
 from plaudit.support.wording import counted
 
 View = dict[str, Any]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from plaudit.insights.wording import Key, phrase_key, singular, stem
+from plaudit.report.grouping.wording import Key, phrase_key, singular, stem
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def _entries(listed: str) -> list[str]:
 
 @cache
 def vocabulary() -> Vocabulary:
-    document = tomllib.loads(files("plaudit.insights").joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+    document = tomllib.loads(files("plaudit.report.grouping").joinpath("vocabulary.toml").read_text(encoding="utf-8"))
     return Vocabulary(
         vague=frozenset(map(singular, _entries(document["vague"]))),
         attributes=frozenset(map(singular, _entries(document["attributes"]))),

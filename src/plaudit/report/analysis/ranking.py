@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from plaudit.insights.reviews import Indices, Mentions, Reviews, Scope
-from plaudit.insights.statistics import StarGap, StarsWithinProducts
+from plaudit.report.analysis.statistics import StarGap, StarsWithinProducts
+from plaudit.report.reviews import Indices, Mentions, Reviews, Scope
 
 # A gap from three reviews is mostly luck, so each is drawn toward that of all complaints as if by this many more.
 _PRIOR_REVIEWS = 10

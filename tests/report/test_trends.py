@@ -3,10 +3,10 @@ from datetime import date
 import numpy as np
 import pytest
 
-from plaudit.insights.periods import calendar_of
-from plaudit.insights.ranking import TopicTable
-from plaudit.insights.reviews import Mentions, Reviews
-from plaudit.insights.trends import find_trends
+from plaudit.report.analysis.periods import calendar_of
+from plaudit.report.analysis.ranking import TopicTable
+from plaudit.report.analysis.trends import find_trends
+from plaudit.report.reviews import Mentions, Reviews
 
 TOPICS = 20
 

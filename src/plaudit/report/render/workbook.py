@@ -7,8 +7,8 @@ from typing import Any
 
 import xlsxwriter
 
-from plaudit.report.findings import Findings
-from plaudit.report.sentences import ASSOCIATION
+from plaudit.report.analysis.findings import Findings
+from plaudit.report.analysis.sentences import ASSOCIATION
 
 ALL_PRODUCTS = "All products"
 SHEET_ROWS = 1_048_575

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln, ndtr
 
-from plaudit.insights.reviews import Floats, Indices
+from plaudit.report.reviews import Floats, Indices
 
 Z_95 = 1.959964
 # Past this variance the normal tail is as good as the exact one, whose cost grows with the square of the counts.

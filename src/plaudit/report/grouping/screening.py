@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from plaudit.insights.reviews import Opinion
-from plaudit.insights.vocabulary import vocabulary
-from plaudit.insights.wording import NOT, phrase_key, words
+from plaudit.report.grouping.vocabulary import vocabulary
+from plaudit.report.grouping.wording import NOT, phrase_key, words
+from plaudit.report.reviews import Opinion
 from plaudit.results import Aspect
 
 LEAST_CONFIDENCE = 0.6

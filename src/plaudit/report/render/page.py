@@ -9,9 +9,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from plaudit.insights import trends
-from plaudit.report import sentences
-from plaudit.report.findings import Findings
+from plaudit.report.analysis import sentences, trends
+from plaudit.report.analysis.findings import Findings
 from plaudit.support.wording import counted
 
 _SCRIPTS = ("basics.js", "quotes.js", "charts.js", "sections.js", "main.js")
@@ -29,11 +28,11 @@ def write_page(findings: Findings, path: Path) -> None:
 
 def render_page(findings: Findings) -> str:
     found = findings.document
-    assets = files("plaudit.report").joinpath("assets")
+    assets = files("plaudit.report.render").joinpath("assets")
     style = assets.joinpath("page.css").read_text(encoding="utf-8")
     script = "\n".join(assets.joinpath(name).read_text(encoding="utf-8") for name in _SCRIPTS)
     environment = Environment(
-        loader=PackageLoader("plaudit.report", "assets"),
+        loader=PackageLoader("plaudit.report.render", "assets"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import regex
 
-from plaudit.insights.ranking import disagreements
-from plaudit.insights.vocabulary import vocabulary
+from plaudit.report.analysis.quotes import describe_quotes
+from plaudit.report.analysis.ranking import disagreements
+from plaudit.report.analysis.views import whole_stars
 from plaudit.report.collect import Collected
 from plaudit.report.excerpts import Parts, around, opening
-from plaudit.report.quotes import describe_quotes
-from plaudit.report.views import whole_stars
+from plaudit.report.grouping.vocabulary import vocabulary
 from plaudit.text.describe import describe_labels
 
 _SAMPLE_PER_STAR = 1500

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from plaudit.insights.matching import noun_groups
-from plaudit.insights.reviews import Opinion
-from plaudit.insights.topics import Topic, TopicSet
-from plaudit.insights.vocabulary import CommonTopic, vocabulary
-from plaudit.insights.wording import NOT, Key, phrase_key, phrase_words, singular, stem, term_key, words
+from plaudit.report.grouping.matching import noun_groups
+from plaudit.report.grouping.topics import Topic, TopicSet
+from plaudit.report.grouping.vocabulary import CommonTopic, vocabulary
+from plaudit.report.grouping.wording import NOT, Key, phrase_key, phrase_words, singular, stem, term_key, words
+from plaudit.report.reviews import Opinion
 
 MOST_OWN_TOPICS = 60
 LONGEST_TERM = 60

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
-from plaudit.insights.topics import TopicSet
-from plaudit.insights.vocabulary import vocabulary
-from plaudit.insights.wording import Key, phrase_key, term_key
+from plaudit.report.grouping.topics import TopicSet
+from plaudit.report.grouping.vocabulary import vocabulary
+from plaudit.report.grouping.wording import Key, phrase_key, term_key
 
 _LINKS = frozenset({"of", "on", "for", "in", "with", "from", "to", "at", "and", "or", "when"})
 

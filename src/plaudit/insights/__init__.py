@@ -1,1 +1,0 @@
-"""Topics, their ranking and their trends: the numbers behind a report."""

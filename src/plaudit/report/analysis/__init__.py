@@ -1,0 +1,1 @@
+"""Ranks, trends and comparisons, as typed findings."""

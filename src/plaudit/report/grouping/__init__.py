@@ -1,0 +1,1 @@
+"""Which statements are one issue, and which opinions are about one topic."""

@@ -1,0 +1,1 @@
+"""The findings as a page, a workbook and a digest."""
