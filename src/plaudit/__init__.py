@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from plaudit.errors import DataError, ModelError, PlauditError, needs_extra
 from plaudit.results import Result
-from plaudit.tables.output.notebook import result_html as _result_html
+from plaudit.runtime.notebook import result_html as _result_html
 
 if TYPE_CHECKING:
     from plaudit.evaluation.api import evaluate

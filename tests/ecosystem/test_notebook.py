@@ -1,7 +1,7 @@
 from xml.etree.ElementTree import fromstring
 
 from plaudit.results import Aspect, Highlight, Rating, Result, Span
-from plaudit.tables.output.notebook import SHOWN_CHARACTERS, result_html
+from plaudit.runtime.notebook import SHOWN_CHARACTERS, result_html
 
 
 def titled(result):

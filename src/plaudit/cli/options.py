@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import fields
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,28 +21,29 @@ if TYPE_CHECKING:
 _MOST_GUESSES_SHOWN = 10
 
 
+def _flag(flag: str, metavar: str, description: str, kind: Any = str, **more: Any) -> Any:
+    return Annotated[kind | None, typer.Option(flag, metavar=metavar, help=description, **more)]
+
+
 def _column(role: str, what: str) -> Any:
-    return typer.Option(f"--{role}-column", metavar="NAME", help=f"The column with {what}. Guessed by default.")
+    return _flag(f"--{role}-column", "NAME", f"The column with {what}. Guessed by default.")
 
 
-TextColumn = Annotated[str | None, _column("text", "the review's text")]
-TitleColumn = Annotated[str | None, _column("title", "the review's title")]
-RatingColumn = Annotated[str | None, _column("rating", "the rating, as numbers or names")]
-DateColumn = Annotated[str | None, _column("date", "the date")]
-ProductColumn = Annotated[str | None, _column("product", "the product")]
-DateFormat = Annotated[
-    str | None,
-    typer.Option(
+# By the field of ReadOptions that each sets.
+_READ_FLAGS = {
+    "text_column": _column("text", "the review's text"),
+    "title_column": _column("title", "the review's title"),
+    "rating_column": _column("rating", "the rating, as numbers or names"),
+    "date_column": _column("date", "the date"),
+    "product_column": _column("product", "the product"),
+    "date_format": _flag(
         "--date-format",
-        metavar="FORMAT",
-        help="day-first, month-first, or a pattern such as %d/%m/%Y.",
+        "FORMAT",
+        "day-first, month-first, or a pattern such as %d/%m/%Y.",
         autocompletion=lambda: ["day-first", "month-first"],
     ),
-]
-Encoding = Annotated[
-    str | None,
-    typer.Option("--encoding", metavar="NAME", help="The files' encoding. Bytes that do not fit it are counted."),
-]
+    "encoding": _flag("--encoding", "NAME", "The files' encoding. Bytes that do not fit it are counted."),
+}
 # Not Path, which would fold the two slashes in hf://owner/name into one.
 Models = Annotated[
     list[str] | None,
@@ -54,9 +56,19 @@ Models = Annotated[
 Threads = Annotated[int | None, typer.Option("--threads", min=1, metavar="N", help="Cores to use. All by default.")]
 
 
-def read_options(arguments: Mapping[str, Any]) -> ReadOptions:
-    """Pick the reader's flags out of a command's `locals()`."""
-    return ReadOptions(**{field.name: arguments.get(field.name) for field in fields(ReadOptions)})
+def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the reader's flags, which reach it as its argument `options`."""
+
+    @wraps(command)
+    def with_flags(**arguments: Any) -> None:
+        options = ReadOptions(**{name: arguments.pop(name) for name in _READ_FLAGS})
+        command(**arguments, options=options)
+
+    own = [parameter for name, parameter in signature(command, eval_str=True).parameters.items() if name != "options"]
+    flags = [Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=f) for name, f in _READ_FLAGS.items()]
+    with_flags.__signature__ = Signature([*own, *flags])  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *flags]}
+    return with_flags
 
 
 def read_changes(changes: list[str] | None) -> dict[str, Any]:
@@ -86,7 +98,7 @@ def _describe(table: Layout) -> str:
     rivals = (
         f"  The {role} may instead be in {' or '.join(map(repr, names))}; choose with --{role}-column."
         for role, names in table.guess.rivals.items()
-        if role != "review_id"
+        if role in ("text", "title", "rating", "date", "product")
     )
     return "\n".join([", ".join(found), *rivals])
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from plaudit.results import Label, Result
+from plaudit.tables.cells import cell_at
 
-ROLES = ("text", "title", "rating", "date", "product", "review_id")
+ROLES = ("text", "title", "rating", "date", "product", "review_id", "version", "country")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,3 +49,13 @@ class Row:
     review_id: str | None = None
     malformed: str | None = None
     result: Result | None = None
+    sheet_row: int | None = None
+    sheet: str | None = None
+    version: str | None = None
+    country: str | None = None
+    writer: str | None = None
+    moment: dt.datetime | None = None
+
+    def cell(self, column: str) -> Any:
+        """The row's own cell. `review.text` reaches into a JSON object."""
+        return cell_at(self.input, column)

@@ -36,6 +36,7 @@ def _next_tasks(incomplete: str) -> list[str]:
     return [",".join([*chosen, task]) for task in TASKS if task not in chosen]
 
 
+@opt.with_read_options
 def command(
     files: Annotated[
         list[str] | None, typer.Argument(metavar="FILE", help="Exports to read, or - for standard input.")
@@ -58,19 +59,13 @@ def command(
     ] = None,
     model: opt.Models = None,
     threads: opt.Threads = None,
-    text_column: opt.TextColumn = None,
-    title_column: opt.TitleColumn = None,
-    rating_column: opt.RatingColumn = None,
-    date_column: opt.DateColumn = None,
-    product_column: opt.ProductColumn = None,
-    date_format: opt.DateFormat = None,
-    encoding: opt.Encoding = None,
+    *,
+    options: opt.ReadOptions,
 ) -> None:
     """Give each review a rating, a title, its deciding words and the sentiment toward each aspect.
 
     A terminal gets a readable view, and a pipe gets JSON Lines.
     """
-    options = opt.read_options(locals())
     asked = checked_tasks(None if tasks is None else tasks.lower().replace(",", " ").split())
     names = _input_names(files, text)
     is_job = output is not None and (output.endswith(("/", "\\")) or Path(output).is_dir())

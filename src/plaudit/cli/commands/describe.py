@@ -12,24 +12,20 @@ from plaudit.errors import DataError
 _STRATEGY_HELP = "distinctive, or one of the paper's: tf, tf-ilf, tf-ile, tfidf, tfidf-ilf, tfidf-ile."
 
 
+@opt.with_read_options
 def command(
     files: Annotated[list[str], typer.Argument(metavar="FILE", help="Reviews with ratings or other labels.")],
     strategy: Annotated[str, typer.Option(metavar="NAME", help=_STRATEGY_HELP)] = "distinctive",
     k: Annotated[int, typer.Option("-k", min=1, metavar="N", help="Words for each label.")] = 20,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, from label to words.")] = False,
-    text_column: opt.TextColumn = None,
-    title_column: opt.TitleColumn = None,
-    rating_column: opt.RatingColumn = None,
-    date_column: opt.DateColumn = None,
-    product_column: opt.ProductColumn = None,
-    date_format: opt.DateFormat = None,
-    encoding: opt.Encoding = None,
+    *,
+    options: opt.ReadOptions,
 ) -> None:
     """List the words that mark each label."""
     from plaudit.corpora.rated_reviews import read_rated
     from plaudit.text.describe import describe_labels
 
-    corpus = read_rated(files, opt.read_options(locals()), on_open=opt.print_guess)
+    corpus = read_rated(files, options, on_open=opt.print_guess)
     for reason, count in corpus.dropped.most_common():
         note(f"Dropped: {count:,} ({reason}).")
     if not corpus.examples:

@@ -9,6 +9,7 @@ from plaudit.cli import options as opt
 from plaudit.cli.console import note
 
 
+@opt.with_read_options
 def command(
     files: Annotated[list[str], typer.Argument(metavar="FILE", help="Reviews with ratings, or marked opinions.")],
     model: Annotated[str | None, typer.Option(metavar="DIR", help="The model folder. Bundled by default.")] = None,
@@ -17,19 +18,13 @@ def command(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with shares from 0 to 1.")] = False,
     threads: opt.Threads = None,
-    text_column: opt.TextColumn = None,
-    title_column: opt.TitleColumn = None,
-    rating_column: opt.RatingColumn = None,
-    date_column: opt.DateColumn = None,
-    product_column: opt.ProductColumn = None,
-    date_format: opt.DateFormat = None,
-    encoding: opt.Encoding = None,
+    *,
+    options: opt.ReadOptions,
 ) -> None:
     """Score a model on labelled reviews, with bootstrap intervals and the majority baseline."""
     from plaudit.cli.scores import evaluation_text
     from plaudit.evaluation.api import evaluate
 
-    options = opt.read_options(locals())
     evaluation = evaluate(files, model, kind=kind, options=options, threads=threads, on_open=opt.print_guess)
     for reason, count in evaluation.dropped.items():
         note(f"Dropped: {count:,} ({reason}).")

@@ -14,6 +14,7 @@ from plaudit.cli.progress import progress
 from plaudit.errors import DataError
 
 
+@opt.with_read_options
 def command(
     files: Annotated[
         list[str], typer.Argument(metavar="FILE", help="Exports, saved output of analyze, or - for standard input.")
@@ -30,13 +31,8 @@ def command(
     ] = None,
     model: opt.Models = None,
     threads: opt.Threads = None,
-    text_column: opt.TextColumn = None,
-    title_column: opt.TitleColumn = None,
-    rating_column: opt.RatingColumn = None,
-    date_column: opt.DateColumn = None,
-    product_column: opt.ProductColumn = None,
-    date_format: opt.DateFormat = None,
-    encoding: opt.Encoding = None,
+    *,
+    options: opt.ReadOptions,
 ) -> None:
     """Say what to fix first, and whether it is getting worse, on one page."""
     from plaudit.report import make_report
@@ -45,7 +41,6 @@ def command(
         raise DataError(f"-o writes a web page, so {output} would not open. Name it .html; see also --json and --xlsx.")
     if not (output or json or xlsx or write_topics):
         output = Path("report.html")
-    options = opt.read_options(locals())
     with _stages() as show_progress:
         findings = make_report(
             files,

@@ -16,6 +16,7 @@ def _option(metavar: str, description: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=description)
 
 
+@opt.with_read_options
 def command(
     kind: Annotated[Literal["rating", "aspects"], typer.Argument(metavar="KIND", help="The kind of model.")],
     files: Annotated[list[str], typer.Argument(metavar="FILE", help="Reviews with ratings, or marked opinions.")],
@@ -33,16 +34,10 @@ def command(
     seed: Annotated[int, _option("N", "Fixes the split, the first weights and the batches.")] = 0,
     device: Annotated[str, _option("auto|cpu|cuda", "Where to train.")] = "auto",
     full_precision: Annotated[bool, typer.Option("--full-precision", help="Store float32 weights.")] = False,
-    text_column: opt.TextColumn = None,
-    title_column: opt.TitleColumn = None,
-    rating_column: opt.RatingColumn = None,
-    date_column: opt.DateColumn = None,
-    product_column: opt.ProductColumn = None,
-    date_format: opt.DateFormat = None,
-    encoding: opt.Encoding = None,
+    *,
+    options: opt.ReadOptions,
 ) -> None:
     """Train a model and write its folder. After a kill, the same command resumes."""
-    options = opt.read_options(locals())
     if labels and kind == "aspects":
         raise DataError("--labels is for rating models. Aspects are always negative, neutral or positive.")
     settings = opt.read_changes(changes)

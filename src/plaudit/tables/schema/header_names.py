@@ -22,6 +22,8 @@ _KNOWN = {
         businessname business businessid packagename appname app enterprise company bank hotelname hotel restaurantname
         restaurant appid produit produkt producto prodotto brand listingid clothingid""",
     "review_id": "reviewid reviewsid reviewuuid commentid",
+    "version": "appversion appversionname version reviewcreatedversion",
+    "country": "country territory marketplace",
 }
 _RANKED = {
     role: {name: 1 - 0.3 * rank / len(names.split()) for rank, name in enumerate(names.split())}
@@ -34,7 +36,6 @@ _HINTS = {
     "rating": {"rating", "stars", "star", "score"},
     "date": {"date", "time", "timestamp", "created", "submitted", "published"},
     "product": {"product", "sku", "asin"},
-    "review_id": set(),
 }
 # ... unless it is about someone's reply, a person, or a measure of the review.
 _ELSEWHERE = re.compile(
@@ -67,4 +68,4 @@ def name_fit(header: str, role: str) -> float:
         return known
     if len(words) > 5 or _ELSEWHERE.search(" ".join(words)) or _NOT_FOR.get(role, set()).intersection(words):
         return 0.0
-    return HINTED if _HINTS[role].intersection(words) else 0.0
+    return HINTED if _HINTS.get(role, set()).intersection(words) else 0.0

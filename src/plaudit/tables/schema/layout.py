@@ -1,5 +1,6 @@
 """One export's layout: its columns' roles, its rating scale and its way with dates."""
 
+import datetime as dt
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -67,6 +68,7 @@ class Layout:
                     self.count_fault(role, row, cell)
             elif role == "date":
                 row.date = self.dates.parse(cell)
+                row.moment = row.date and dt.datetime.combine(row.date, dt.time(), dt.UTC)
                 if row.date is None:
                     self.count_fault(role, row, cell)
             else:
