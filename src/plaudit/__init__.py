@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from plaudit.text.describe import describe_labels
     from plaudit.training.api import train_aspects as train_aspects
     from plaudit.training.api import train_rating as train_rating
+    from plaudit.training.api import train_statements as train_statements
 
 # How a notebook shows a result. It is set here so that the result types import nothing of ours.
 Result._repr_html_ = _result_html  # type: ignore[attr-defined]
@@ -48,7 +49,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("train_rating", "train_aspects"):
+    if name in ("train_rating", "train_aspects", "train_statements"):
         with needs_extra("train"):
             return getattr(import_module("plaudit.training.api"), name)
     if name not in _HOMES:

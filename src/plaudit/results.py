@@ -9,8 +9,9 @@ from typing import Any
 Label = int | float | str
 
 RESULT_FORMAT = 1
-TASKS = ("rating", "title", "highlights", "aspects")
+TASKS = ("rating", "title", "highlights", "aspects", "statements")
 SENTIMENTS = ("negative", "neutral", "positive")
+STATEMENT_KINDS = ("problem", "safety", "request")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,27 @@ class Aspect:
         return cls(term, phrase, saved["sentiment"], dict(saved.get("probabilities") or {}))
 
 
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A stretch of a review that reports a problem, a safety risk or a request, as `kind` says."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+    probability: float = 1.0
+
+    def to_dict(self) -> dict[str, Any]:
+        place = {"text": self.text, "start": self.start, "end": self.end}
+        return {"kind": self.kind, **place, "probability": self.probability}
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> Statement:
+        """A statement that a person has added has no probability, and is taken as certain."""
+        probability = 1.0 if saved.get("probability") is None else saved["probability"]
+        return cls(saved["kind"], saved["text"], saved["start"], saved["end"], probability)
+
+
 @dataclass(slots=True)
 class Result:
     """One review's analysis. A task that did not run is None; an empty list means that it found nothing.
@@ -89,6 +111,7 @@ class Result:
     title: str | None = None
     highlights: list[Highlight] | None = None
     aspects: list[Aspect] | None = None
+    statements: list[Statement] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -99,11 +122,13 @@ class Result:
             "title": self.title,
             "highlights": None if self.highlights is None else [word.to_dict() for word in self.highlights],
             "aspects": None if self.aspects is None else [aspect.to_dict() for aspect in self.aspects],
+            "statements": None if self.statements is None else [said.to_dict() for said in self.statements],
         }
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> Result:
         rating, highlights, aspects = saved.get("rating"), saved.get("highlights"), saved.get("aspects")
+        statements = saved.get("statements")
         return cls(
             text=saved.get("text"),
             status=saved["status"],
@@ -112,4 +137,5 @@ class Result:
             title=saved.get("title"),
             highlights=None if highlights is None else [Highlight(**word) for word in highlights],
             aspects=None if aspects is None else [Aspect.from_dict(aspect) for aspect in aspects],
+            statements=None if statements is None else [Statement.from_dict(said) for said in statements],
         )

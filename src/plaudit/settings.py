@@ -1,4 +1,4 @@
-"""Every setting of the two networks and of their training, with the presets."""
+"""Every setting of the networks and of their training, with the presets."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar
@@ -9,7 +9,7 @@ from plaudit.errors import DataError
 
 
 class Settings(BaseModel):
-    """What both kinds of model share. Model folders store these, so a default that changes must not change a shape."""
+    """What all kinds of model share. Model folders store these, so a default that changes must not change a shape."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -84,6 +84,15 @@ class AspectSettings(Settings):
     penalty_weight: float = Field(default=0.05, ge=0)  # λ; 0 is plain LAC
 
 
+class StatementSettings(Settings):
+    """The tagger of problems, safety reports and requests."""
+
+    word_dropout: float = Field(default=0.05, ge=0, lt=1)
+    head_width: int = Field(default=128, ge=1)
+    encoder_dropout: float | None = Field(default=None, ge=0, lt=1)  # within a pretrained encoder; None keeps its own
+    kind_weight: float = Field(default=1.0, ge=0)  # of the loss on a statement's kind, beside that on its place
+
+
 RATING_PRESETS = {
     "default": RatingSettings(),
     "paper": RatingSettings(
@@ -141,6 +150,8 @@ ASPECT_PRESETS = {
         penalty_weight=0.3,
     ),
 }
+
+STATEMENT_PRESETS = {"default": StatementSettings()}
 
 Kind = TypeVar("Kind", bound=Settings)
 

@@ -55,7 +55,8 @@ def analyze(
 ) -> DataFrame:
     """Return `dataframe` with one more column: a struct with the fields of `Result.to_dict`.
 
-    `tasks` is any of rating, title, highlights and aspects; all by default. `models` are folders on the driver, or
+    `tasks` is any of rating, title, highlights, aspects and statements; all by default.
+    `models` are folders on the driver, or
     hf://owner/name; each replaces the bundled model of its kind, and is shipped to the executors.
     `plaudit report` reads the frame's Parquet output if `output_column` is left as it is.
     """

@@ -5,7 +5,7 @@ import time
 
 import plaudit
 from plaudit.cli.app import main
-from plaudit.results import TASKS, Aspect, Highlight, Rating, Result, Span
+from plaudit.results import TASKS, Aspect, Highlight, Rating, Result, Span, Statement
 
 
 class FakeAnalyzer:
@@ -33,6 +33,7 @@ def result_of(text, tasks=TASKS):
         "aspects": [
             Aspect(Span(word, 0, len(word)), None, "negative", {"negative": 0.7, "neutral": 0.2, "positive": 0.1})
         ],
+        "statements": [Statement("problem", word, 0, len(word), 0.9)],
     }
     return Result(text, **{task: found[task] for task in tasks})
 

@@ -8,12 +8,13 @@ from rich.table import Table
 from rich.text import Text
 
 from plaudit.cli.console import inert
-from plaudit.results import Aspect, Label, Rating, Result
+from plaudit.results import Aspect, Label, Rating, Result, Statement
 from plaudit.tables.rows import Row
 
 SHOWN_CHARACTERS = 1500
 # A sign goes with each colour, for those who cannot tell the colours apart.
 _SENTIMENTS = {"positive": ("+", "green"), "negative": ("-", "red"), "neutral": ("~", "dim")}
+_KINDS = {"problem": "red", "safety": "bold reverse red", "request": "cyan"}
 _STATUSES = {
     "empty": "No text",
     "unreadable": "Unreadable: the model knows too few of these words",
@@ -32,6 +33,8 @@ def draw(console: Console, row: Row, result: Result, labels: list[Label]) -> Non
         body.append(Text.assemble(("Deciding words  ", "dim"), Text("  ").join(words)))
     if result.aspects:
         body.append(_aspects(result.aspects))
+    if result.statements:
+        body.append(_statements(result.statements))
     if result.skipped:
         reasons = (f"{task} ({reason.replace('_', ' ')})" for task, reason in result.skipped.items())
         body.append(Text(f"Skipped: {', '.join(reasons)}", "dim"))
@@ -85,4 +88,11 @@ def _aspects(aspects: list[Aspect]) -> Table:
             (f"{sign} ", colour), (inert(aspect.term.text), "bold") if aspect.term else ("(overall)", "dim")
         )
         table.add_row(term, Text(inert(aspect.phrase.text) if aspect.phrase else aspect.sentiment, colour))
+    return table
+
+
+def _statements(statements: list[Statement]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for statement in statements:
+        table.add_row(Text(statement.kind.capitalize(), _KINDS[statement.kind]), Text(inert(statement.text)))
     return table

@@ -132,7 +132,7 @@ def _merged(by_text: dict[str, list[Opinion]], dropped: Counter[str], name: str)
         yield replace(review, aspects=tuple(distinct.values()))
 
 
-def _records_with_text(export: Export, dropped: Counter[str]) -> Iterator[tuple[str, Record]]:
+def records_with_text(export: Export, dropped: Counter[str]) -> Iterator[tuple[str, Record]]:
     column = "text" if export.saved else export.tables[export.name].guess.columns["text"]
     for record in export.source.records():
         if isinstance(record, Broken):
@@ -146,7 +146,7 @@ def _records_with_text(export: Export, dropped: Counter[str]) -> Iterator[tuple[
 
 
 def _read_lists(export: Export, dropped: Counter[str]) -> Iterator[AspectReview]:
-    for text, record in _records_with_text(export, dropped):
+    for text, record in records_with_text(export, dropped):
         aspects = record.get("aspects")
         if aspects is None:
             dropped["aspects not marked"] += 1
@@ -177,7 +177,7 @@ def _read_opinion_rows(export: Export, options: ReadOptions, dropped: Counter[st
         )
     is_arts = table.kinds.keys() >= _ARTS_KEYS and not export.source.kinds and ".jsonl" not in export.name
     by_text: dict[str, list[Opinion]] = {}
-    for text, record in _records_with_text(export, dropped):
+    for text, record in records_with_text(export, dropped):
         cells: dict[str, Any] = {role: record.get(columns.get(role, "")) for role in _COLUMNS}
         term = Mention(cells["term"], cells["start"], cells["end"])
         opinion = Opinion(

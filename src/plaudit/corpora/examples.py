@@ -4,7 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from plaudit.results import Aspect, Label
+import numpy as np
+
+from plaudit.results import Aspect, Label, Statement
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,16 @@ class AspectReview:
     group: str | None = None
 
 
-Example = TypeVar("Example", RatedReview, AspectReview)
+@dataclass(frozen=True, slots=True)
+class StatementReview:
+    """A text with all its statements. `taught` is a teacher's (token, tag and kind) probabilities, to learn instead."""
+
+    text: str
+    statements: tuple[Statement, ...]
+    taught: np.ndarray | None = field(default=None, repr=False, compare=False)
+
+
+Example = TypeVar("Example", RatedReview, AspectReview, StatementReview)
 
 
 @dataclass(slots=True)

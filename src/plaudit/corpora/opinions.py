@@ -42,7 +42,7 @@ class Opinion:
     probabilities: Any = None
 
 
-class _NotInTextError(Exception):
+class NotInTextError(Exception):
     pass
 
 
@@ -56,8 +56,8 @@ def checked_review(
         label = parse_rating(opinion.sentiment)
         label = squeezed(label) if isinstance(label, str) else label
         try:
-            term, phrase = _span(text, opinion.term, aspects), _span(text, opinion.phrase, [])
-        except _NotInTextError:
+            term, phrase = locate_mention(text, opinion.term, aspects), locate_mention(text, opinion.phrase, [])
+        except NotInTextError:
             reason = "term or phrase is not in the text"
         else:
             if sentiment := _SENTIMENTS.get(label):
@@ -84,7 +84,7 @@ def _offset(cell: Any) -> Any:
     return cell if cell is None or type(cell) is int else parse_rating(cell)
 
 
-def _span(text: str, mention: Mention, earlier: list[Aspect]) -> Span | None:
+def locate_mention(text: str, mention: Mention, earlier: list[Aspect]) -> Span | None:
     """Trust the words over the offsets. Without offsets, a term that is listed again is its next occurrence."""
     start, end = _offset(mention.start), _offset(mention.end)
     words = None if is_blank(mention.text) or mention.text == "NULL" else as_text(mention.text)
@@ -92,7 +92,7 @@ def _span(text: str, mention: Mention, earlier: list[Aspect]) -> Span | None:
         if 0 <= start < end <= len(text) and words in (None, text[start:end]):
             return Span(text[start:end], start, end)
         if words is None and start >= 0:
-            raise _NotInTextError
+            raise NotInTextError
     if words is None:
         return None
     spans = _occurrences(text, words.strip())
@@ -100,7 +100,7 @@ def _span(text: str, mention: Mention, earlier: list[Aspect]) -> Span | None:
         # Corpora have terms whose spelling was mended in the text only.
         there = text[start:end] if isinstance(start, int) and isinstance(end, int) and start >= 0 else ""
         if len(there) != len(words) or SequenceMatcher(None, there, words).ratio() < 0.85:
-            raise _NotInTextError
+            raise NotInTextError
         return Span(there, start, end)
     if isinstance(start, int):
         return min(spans, key=lambda span: abs(span.start - start))

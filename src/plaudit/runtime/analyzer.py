@@ -3,22 +3,26 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from plaudit.errors import DataError, ModelError
 from plaudit.results import Label, Result, Span
 from plaudit.runtime.arguments import Term, checked_tasks, checked_terms, result_for
 from plaudit.runtime.aspects import AspectFinder
-from plaudit.runtime.folder import BUNDLED, Folder, RatingManifest, open_folder
-from plaudit.runtime.graphs import OnnxGraphs
+from plaudit.runtime.encoder import StatementEncoder, open_encoder
+from plaudit.runtime.folder import BUNDLED, MODEL_KINDS, AspectManifest, Folder, Manifest, RatingManifest, open_folder
+from plaudit.runtime.graphs import Graphs, OnnxGraphs
 from plaudit.runtime.hub import open_model
 from plaudit.runtime.rater import Rater
-from plaudit.text.indexing import batches_by_length
+from plaudit.runtime.statements import StatementTagger
+from plaudit.text.indexing import Indexer, batches_by_length
 from plaudit.text.tokens import Tokens, tokenize
 
 MAX_CHARACTERS = 100_000
 _CHARACTERS_AT_ONCE = 2_000_000
+
+Model = Rater | AspectFinder | StatementTagger
 
 
 class Analyzer:
@@ -28,18 +32,24 @@ class Analyzer:
         self,
         rater: Rater | None,
         finder: AspectFinder | None,
+        tagger: StatementTagger | None = None,
         *,
         threads: int = 1,
         batch_tokens: int = 4096,
         folders: Sequence[Folder] = (),
     ) -> None:
-        self._rater, self._finder = rater, finder
+        self._rater, self._finder, self._tagger = rater, finder, tagger
         self._threads, self._batch_tokens, self._folders = threads, batch_tokens, folders
 
     @property
     def labels(self) -> list[Label]:
         """The rating model's labels, in order."""
         return list(self._rater.manifest.labels) if self._rater else []
+
+    @cached_property
+    def encoder(self) -> StatementEncoder:
+        """What reports group statements with."""
+        return open_encoder(self._folders, self._threads)
 
     def describe_models(self) -> list[dict[str, Any]]:
         """The kind, name, fingerprint and labels of each model in use."""
@@ -61,8 +71,8 @@ class Analyzer:
     ) -> list[Result]:
         """Analyze strings or missing values, and return one result for each, in order.
 
-        `tasks` is any of rating, title, highlights and aspects; all by default. `terms` gives each text's
-        aspects, as strings or (start, end) pairs, and then nothing is extracted.
+        `tasks` is any of rating, title, highlights, aspects and statements; all by default. `terms` gives each
+        text's aspects, as strings or (start, end) pairs, and then nothing is extracted.
         """
         if isinstance(texts, str | bytes) or hasattr(texts, "columns"):
             raise DataError("texts must be a list or a single column of reviews. For one review, pass [text].")
@@ -79,26 +89,29 @@ class Analyzer:
             result.status = "ok" if review.words else "empty"
         has_words = [row for row, review in enumerate(reviews) if review.words]
 
-        def rate(rater: Rater, rows: list[int]) -> None:
-            rater.fill([results[row] for row in rows], [reviews[row] for row in rows], rater.tasks & {*asked})
-
-        def find(finder: AspectFinder, rows: list[int]) -> None:
-            spans = None if terms is None else [_term_spans(reviews[row], terms[row]) for row in rows]
-            for row, aspects in zip(rows, finder.find([reviews[row] for row in rows], spans), strict=True):
-                results[row].aspects = aspects
+        def fill(model: Model, rows: list[int]) -> None:
+            batch = [reviews[row] for row in rows]
+            if isinstance(model, Rater):
+                model.fill([results[row] for row in rows], batch, model.tasks & {*asked})
+            elif isinstance(model, AspectFinder):
+                spans = None if terms is None else [_term_spans(reviews[row], terms[row]) for row in rows]
+                for row, aspects in zip(rows, model.find(batch, spans), strict=True):
+                    results[row].aspects = aspects
+            else:
+                for row, statements in zip(rows, model.tag(batch), strict=True):
+                    results[row].statements = statements
 
         jobs: list[Callable[[], None]] = []
         possible: list[str] = []
-        for model in (self._rater, self._finder):
+        for model in (self._rater, self._finder, self._tagger):
             if model and (tasks := [task for task in asked if task in model.tasks]):
                 possible += tasks
-                run = partial(rate, model) if isinstance(model, Rater) else partial(find, model)
                 readable = _readable(model, has_words, reviews)
                 for row in set(has_words) - set(readable):
                     results[row].skipped |= dict.fromkeys(tasks, "unreadable")
                 lengths = [len(reviews[row].words) for row in readable]
                 for batch in batches_by_length(lengths, self._batch_tokens, self._batch_tokens // 32):
-                    jobs.append(partial(run, [readable[place] for place in batch]))
+                    jobs.append(partial(fill, model, [readable[place] for place in batch]))
         self._run(jobs)
 
         for result in (results[row] for row in has_words):
@@ -125,20 +138,28 @@ def load(*model_dirs: str | os.PathLike[str], threads: int | None = None) -> Ana
     for folder in map(open_model, model_dirs):
         if (rival := folders.setdefault(folder.manifest.kind, folder)) is not folder:
             raise ModelError(f"{rival.path} and {folder.path} are both {folder.manifest.kind} models. Give one.")
-    return analyzer_for([folders.get(kind) or open_folder(BUNDLED / kind) for kind in ("rating", "aspects")], threads)
+    return analyzer_for([folders.get(kind) or open_folder(BUNDLED / kind) for kind in MODEL_KINDS], threads)
 
 
 def analyzer_for(folders: Sequence[Folder], threads: int | None = None) -> Analyzer:
     threads = core_count() if threads is None else threads
     if threads < 1:
         raise DataError(f"threads is {threads}. Give 1 or more.")
-    rater = finder = None
-    for folder in folders:
-        if isinstance(folder.manifest, RatingManifest):
-            rater = Rater(folder.manifest, folder.indexer, OnnxGraphs(folder.path))
+    parts = [(folder.manifest, folder.indexer, OnnxGraphs(folder.path)) for folder in folders]
+    return assemble(parts, threads=threads, folders=folders)
+
+
+def assemble(parts: Iterable[tuple[Manifest, Indexer, Graphs]], **options: Any) -> Analyzer:
+    """An analyzer that runs these models, at most one of each kind."""
+    rater = finder = tagger = None
+    for manifest, indexer, graphs in parts:
+        if isinstance(manifest, RatingManifest):
+            rater = Rater(manifest, indexer, graphs)
+        elif isinstance(manifest, AspectManifest):
+            finder = AspectFinder(manifest, indexer, graphs)
         else:
-            finder = AspectFinder(folder.manifest, folder.indexer, OnnxGraphs(folder.path))
-    return Analyzer(rater, finder, threads=threads, folders=folders)
+            tagger = StatementTagger(manifest, indexer, graphs)
+    return Analyzer(rater, finder, tagger, **options)
 
 
 def core_count() -> int:
@@ -160,7 +181,7 @@ def _chunks(results: Sequence[Result]) -> Iterator[list[int]]:
         yield rows
 
 
-def _readable(model: Rater | AspectFinder, rows: list[int], reviews: list[Tokens]) -> list[int]:
+def _readable(model: Model, rows: list[int], reviews: list[Tokens]) -> list[int]:
     return [row for row in rows if model.indexer.can_read(reviews[row].words, model.manifest.readable_share)]
 
 

@@ -7,9 +7,10 @@ import numpy as np
 from plaudit.results import Aspect, Span
 from plaudit.runtime.folder import AspectManifest
 from plaudit.runtime.graphs import Graphs, softmax
+from plaudit.runtime.spans import span_of, tagged_spans, trimmed
 from plaudit.text.indexing import Indexer
-from plaudit.text.targets import BEGIN, INSIDE, OUTSIDE, candidate_pairs, sentence_numbers, windows
-from plaudit.text.tokens import Tokens, is_word
+from plaudit.text.targets import candidate_pairs, sentence_numbers, windows
+from plaudit.text.tokens import Tokens
 
 _WINDOW_TOKENS_A_RUN = 65_536
 _LINKED = 0.0  # logits: even odds link a pair,
@@ -30,7 +31,7 @@ class AspectFinder:
         spans: list[tuple[Span | None, Span | None]]
         if terms is None:
             targets = self._extract(reviews, softmax(tag_logits), link_states, sentences, is_token)
-            spans = [(_span(reviews[row], *at[:2]), _span(reviews[row], *at[2:])) for row, *at in targets]
+            spans = [(span_of(reviews[row], *at[:2]), span_of(reviews[row], *at[2:])) for row, *at in targets]
         else:
             given = [(row, term) for row, row_terms in enumerate(terms) for term in row_terms]
             targets = [(row, *reviews[row].covering(term.start, term.end), 0, 0) for row, term in given]
@@ -53,7 +54,7 @@ class AspectFinder:
         is_token: np.ndarray,
     ) -> list[tuple[int, ...]]:
         terms, phrases = (
-            _trimmed(tagged_spans(tags[:, :, kind], threshold, sentences, is_token), reviews)
+            trimmed(tagged_spans(tags[:, :, kind], threshold, sentences, is_token), reviews)
             for kind, threshold in enumerate((self.manifest.term_threshold, self.manifest.phrase_threshold))
         )
         term, phrase, pairs = candidate_pairs(terms, phrases, sentences)
@@ -83,30 +84,3 @@ class AspectFinder:
             logits = self._graphs.run("judge", polarity_inputs=polarity_inputs, **cut)[0]
             probs += softmax(logits.astype(float)).round(6).tolist()
         return probs
-
-
-def tagged_spans(tags: np.ndarray, threshold: float, sentences: np.ndarray, is_token: np.ndarray) -> np.ndarray:
-    """Spans of tokens likelier than `threshold` to lie in one. tags: (batch, token, tag). None crosses a sentence."""
-    is_in = (1 - tags[..., OUTSIDE] > threshold) & is_token
-    continues = np.zeros((len(is_in), is_in.shape[1] + 1), bool)
-    continues[:, 1:-1] = is_in[:, :-1] & is_in[:, 1:] & (tags[:, 1:, INSIDE] >= tags[:, 1:, BEGIN])
-    continues[:, 1:-1] &= sentences[:, :-1] == sentences[:, 1:]
-    row, first = np.nonzero(is_in & ~continues[:, :-1])
-    return np.stack([row, first, np.nonzero(is_in & ~continues[:, 1:])[1] + 1], axis=1)
-
-
-def _trimmed(spans: np.ndarray, reviews: Sequence[Tokens]) -> np.ndarray:
-    """Drop punctuation from the spans' edges, and spans that hold nothing else."""
-    kept = []
-    for row, start, end in spans.tolist():
-        real = [position for position in range(start, end) if is_word(reviews[row].words[position])]
-        if real:
-            kept.append((row, real[0], real[-1] + 1))
-    return np.array(kept, np.int64).reshape(-1, 3)
-
-
-def _span(review: Tokens, first: int, end: int) -> Span | None:
-    if not end:
-        return None
-    start, stop = review.spans[first][0], review.spans[end - 1][1]
-    return Span(review.text[start:stop], start, stop)

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 
 from plaudit.errors import ModelError
-from plaudit.results import SENTIMENTS, Label
-from plaudit.settings import AspectSettings, RatingSettings
+from plaudit.results import SENTIMENTS, STATEMENT_KINDS, Label
+from plaudit.settings import AspectSettings, RatingSettings, StatementSettings
 from plaudit.text.indexing import Indexer
 from plaudit.text.pieces import Pieces, PieceSettings
 from plaudit.text.vocabulary import Vocabulary
@@ -18,6 +18,10 @@ from plaudit.text.vocabulary import Vocabulary
 MODEL_FORMAT = 1
 BUNDLED = Path(__file__).parent.parent / "models"
 MANIFEST, VOCABULARY, TOKENIZER, WEIGHTS = "manifest.json", "vocabulary.json", "tokenizer.json", "weights.safetensors"
+MODEL_KINDS = ("rating", "aspects", "statements")
+# The statement encoder, which a statements model may hold beside its tagger.
+EMBED_GRAPH, EMBED_WEIGHTS, EMBED_TOKENIZER = "embed.onnx", "embed.safetensors", "embed_tokenizer.json"
+ISSUE_NAMES, ISSUE_NAME_VECTORS = "issue_names.json", "issue_names.npy"
 
 
 class _Strict(BaseModel):
@@ -62,7 +66,18 @@ class AspectManifest(_Manifest):
         return ["encode", "link", "judge"]
 
 
-Manifest = RatingManifest | AspectManifest
+class StatementManifest(_Manifest):
+    kind: Literal["statements"] = "statements"
+    labels: list[str]
+    settings: StatementSettings
+    threshold: float = 0.5  # the least probability of a statement
+    embeds: bool = False  # without a statement encoder of its own, reports use the bundled one
+
+    def graph_names(self) -> list[str]:
+        return ["encode"]
+
+
+Manifest = RatingManifest | AspectManifest | StatementManifest
 
 
 @dataclass(frozen=True)
@@ -85,6 +100,8 @@ def file_digest(path: Path) -> str:
 def open_folder(path: Path) -> Folder:
     manifest = read_manifest(path)
     needed = [VOCABULARY, WEIGHTS, *(f"{graph}.onnx" for graph in manifest.graph_names())]
+    if isinstance(manifest, StatementManifest) and manifest.embeds:
+        needed += [EMBED_GRAPH, EMBED_WEIGHTS, EMBED_TOKENIZER, ISSUE_NAMES, ISSUE_NAME_VECTORS]
     for name in needed + [TOKENIZER] * bool(manifest.encoder):
         if not (path / name).is_file():
             raise ModelError(f"{path / name} is missing. Copy the whole model folder again.")
@@ -114,7 +131,8 @@ def read_manifest(folder: Path) -> Manifest:
         raise ModelError(f"{path} is damaged at {where}: {fault['msg']}. Copy the folder again.") from None
     except (ValueError, KeyError, TypeError):
         raise ModelError(f"{path} is damaged: it is not a Plaudit manifest. Copy the folder again.") from None
-    outputs = len(manifest.label_offsets if isinstance(manifest, RatingManifest) else SENTIMENTS)
+    named = SENTIMENTS if isinstance(manifest, AspectManifest) else STATEMENT_KINDS
+    outputs = len(manifest.label_offsets if isinstance(manifest, RatingManifest) else named)
     if not len(manifest.labels) == len(set(map(str, manifest.labels))) == outputs:
         raise ModelError(f"{path} is damaged: its labels do not fit the network. Copy the folder again.")
     return manifest

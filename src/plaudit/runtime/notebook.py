@@ -3,7 +3,7 @@
 from html import escape
 from itertools import pairwise
 
-from plaudit.results import Aspect, Rating, Result
+from plaudit.results import Aspect, Rating, Result, Statement
 
 SHOWN_CHARACTERS = 5000
 _COLOURS = {"positive": "26,150,90", "negative": "220,60,50", "neutral": "128,128,128"}
@@ -12,7 +12,7 @@ _FAINT = "opacity:.65"
 
 
 def result_html(result: Result) -> str:
-    """The rating and title, the text with its deciding words shaded and its terms underlined, and the aspects."""
+    """The rating and title, the text with its deciding words shaded and terms underlined, aspects and statements."""
     skipped = ", ".join(f"{task} ({reason})" for task, reason in result.skipped.items())
     heading = [
         _span(result.status.replace("_", " "), "font-style:italic") if result.status != "ok" else "",
@@ -23,6 +23,7 @@ def result_html(result: Result) -> str:
         " ".join(filter(None, heading)),
         _marked_text(result),
         " ".join(map(_aspect, result.aspects or ())),
+        *map(_statement, result.statements or ()),
         _span(f"Skipped: {skipped}", _FAINT) if skipped else "",
     ]
     body = "".join(f'<div style="margin:.35em 0;white-space:pre-wrap">{block}</div>' for block in blocks if block)
@@ -77,3 +78,8 @@ def _aspect(aspect: Aspect) -> str:
     shape = "display:inline-block;margin:.15em 0;padding:0 .6em;border-radius:1em"
     style = f"{shape};background-color:rgba({_COLOURS[aspect.sentiment]},.18)"
     return _span(f"{_SIGNS[aspect.sentiment]} {named}", style, aspect.sentiment)
+
+
+def _statement(statement: Statement) -> str:
+    colour = _COLOURS["neutral" if statement.kind == "request" else "negative"]
+    return _span(f"{statement.kind.capitalize()}: ", f"font-weight:600;color:rgb({colour})") + _span(statement.text, "")

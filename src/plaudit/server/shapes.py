@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt
 from plaudit.results import Label, Result
 from plaudit.server.limits import MOST_TERMS_PER_TEXT, Limits
 
-Task = Literal["rating", "title", "highlights", "aspects"]
+Task = Literal["rating", "title", "highlights", "aspects", "statements"]
 Terms = Annotated[list[str | tuple[StrictInt, StrictInt]], Field(max_length=MOST_TERMS_PER_TEXT, fail_fast=True)]
 
 _REFUSALS = {
@@ -44,7 +44,7 @@ class AnalyzeRequest(BaseModel):
 
 
 class Model(BaseModel):
-    kind: Literal["rating", "aspects"]
+    kind: Literal["rating", "aspects", "statements"]
     name: str
     fingerprint: str
     labels: list[Label]

@@ -11,6 +11,7 @@ import numpy as np
 
 from plaudit.corpora.aspects import read_aspects
 from plaudit.corpora.rated_reviews import read_rated
+from plaudit.corpora.statements import read_statements
 from plaudit.errors import DataError
 from plaudit.evaluation.labels import beats_chance
 from plaudit.evaluation.scores import Evaluation
@@ -24,10 +25,11 @@ from plaudit.training.fitting import uses_gpu
 from plaudit.training.job import Fitted, Job
 from plaudit.training.rating import fit_rating, split_ratings
 from plaudit.training.saving import check_output, inert_markdown, save_model
+from plaudit.training.statements import fit_statements, split_statements
 
 
 class Choices(TypedDict, total=False):
-    """The keyword arguments that both kinds of training take; docs/training.md explains each."""
+    """The keyword arguments that all kinds of training take; docs/training.md explains each."""
 
     preset: str | None
     settings: Mapping[str, Any]
@@ -83,6 +85,22 @@ def train_aspects(
     return _finish(fit_aspects(split, job), split.validation, Path(output), job, files, choices)
 
 
+def train_statements(
+    files: Paths,
+    output: str | Path,
+    *,
+    valid: Paths | None = None,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    on_open: Callable[[Tables], None] | None = None,
+    **choices: Unpack[Choices],
+) -> TrainedModel:
+    """Train a statements model on marked statements, and write its folder. Called again after a kill, it resumes."""
+    job = _job(Path(output), choices)
+    corpus = read_statements(files, options, on_open=on_open)
+    split = split_statements(corpus, read_statements(valid, options, on_open=on_open) if valid else None, job.seed)
+    return _finish(fit_statements(split, job), split.validation, Path(output), job, files, choices)
+
+
 def _parsed(labels: Sequence[Label]) -> list[Label]:
     """All numbers if all can be read as numbers, and otherwise all names."""
     names: list[Label] = [str(label).strip() for label in labels]
@@ -121,12 +139,16 @@ def _finish(
     if job.checkpoints and job.checkpoints.exists():
         shutil.rmtree(job.checkpoints)
 
+    remedy = "Add rows, above all of the rare labels, or start from a trained model with --init bundled."
+    fault = _failure(evaluation)
+    return TrainedModel(output, evaluation, [f"On the validation rows the model {fault}. {remedy}"] if fault else [])
+
+
+def _failure(evaluation: Evaluation) -> str | None:
+    if evaluation.kind == "statements":
+        return None if evaluation.scores["statement_f1"].low else "finds next to no statement"
     confusion = np.array(evaluation.confusion)
     truth, answers = np.divmod(np.repeat(np.arange(confusion.size), confusion.ravel()), confusion.shape[1])
-    warnings = []
     if len(truth) and not beats_chance(truth, answers, len(confusion)):
-        warnings.append(
-            "On the validation rows the model is no better than the majority label, beyond chance. "
-            "Add rows, above all of the rare labels, or start from a trained model with --init bundled."
-        )
-    return TrainedModel(output, evaluation, warnings)
+        return "is no better than the majority label, beyond chance"
+    return None

@@ -12,14 +12,14 @@ import torch
 from onnx import TensorProto, helper
 from torch import Tensor, nn
 
-from plaudit.runtime.folder import WEIGHTS, RatingManifest
+from plaudit.runtime.folder import WEIGHTS, AspectManifest, RatingManifest
 from plaudit.text.targets import candidate_pairs, sentence_numbers, windows
 from plaudit.training.job import Fitted
 from plaudit.training.torch_graphs import TorchGraphs
 from plaudit.training.weights import SCALE, locate_weights, save_weights
 
 Arrays = dict[str, np.ndarray]
-_OPSET = 18
+OPSET = 18
 _TYPES = {"F32": TensorProto.FLOAT, "F16": TensorProto.FLOAT16, "I8": TensorProto.INT8, "I64": TensorProto.INT64}
 
 
@@ -54,7 +54,7 @@ def _sample_calls(fitted: Fitted) -> Iterator[tuple[str, Arrays]]:
                 "banned": np.zeros((2, 3, 4), np.int64),
             }
             yield "extend_title", review | {"keys": keys, "slots": np.zeros_like(text["ids"])} | beams
-    else:
+    elif isinstance(manifest, AspectManifest):
         _, link_states, polarity_inputs = graphs.run("encode", **text)
         sentences = sentence_numbers([[0], [0]], is_token)
         spans = np.array([[0, 0, 1], [0, 2, 4], [1, 1, 2]])
@@ -83,7 +83,7 @@ def _trace(network: nn.Module, name: str, inputs: Arrays) -> onnx.ModelProto:
             tuple(map(torch.as_tensor, inputs.values())),
             buffer,
             dynamo=False,
-            opset_version=_OPSET,
+            opset_version=OPSET,
             do_constant_folding=False,
             input_names=list(inputs),
             dynamic_axes={key: _varying_axes(key, array) for key, array in inputs.items()},
@@ -96,15 +96,20 @@ def _varying_axes(name: str, array: np.ndarray) -> dict[int, str]:
     return {axis: f"{name}_{axis}" for axis in range(array.ndim - (array.dtype.kind == "f"))}
 
 
+def stored_tensor(name: str, file: str, place: tuple[str, list[int], int, int]) -> TensorProto:
+    """A reference into a weights file. `place` is as `locate_weights` gives it."""
+    kind, shape, offset, length = place
+    tensor = TensorProto(name=name, data_type=_TYPES[kind], dims=shape, data_location=TensorProto.EXTERNAL)
+    for key, value in {"location": file, "offset": offset, "length": length}.items():
+        tensor.external_data.add(key=key, value=str(value))
+    return tensor
+
+
 def _point_at_stored_weights(graph: onnx.GraphProto, stored: dict[str, tuple[str, list[int], int, int]]) -> None:
     """Swap each weight for a reference into the weights file, with the nodes that bring it back to float32."""
 
     def reference(name: str) -> str:
-        kind, shape, offset, length = stored[name]
-        tensor = graph.initializer.add(name=f"stored.{name}", data_type=_TYPES[kind], dims=shape)
-        tensor.data_location = TensorProto.EXTERNAL
-        for key, value in {"location": WEIGHTS, "offset": offset, "length": length}.items():
-            tensor.external_data.add(key=key, value=str(value))
+        graph.initializer.append(tensor := stored_tensor(f"stored.{name}", WEIGHTS, stored[name]))
         return tensor.name
 
     def widened(parts: Sequence[str], output: str) -> list[onnx.NodeProto]:

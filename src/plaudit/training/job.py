@@ -3,14 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from torch import nn
 
-from plaudit.runtime.analyzer import Analyzer
-from plaudit.runtime.aspects import AspectFinder
-from plaudit.runtime.folder import Manifest, RatingManifest
-from plaudit.runtime.rater import Rater
+from plaudit.runtime.analyzer import Analyzer, assemble
+from plaudit.runtime.folder import Manifest
 from plaudit.text.indexing import Indexer
 from plaudit.training.torch_graphs import TorchGraphs
 from plaudit.training.vectors import WordVectors
@@ -29,6 +27,10 @@ class Job:
     log: Callable[[str], None] = lambda message: None
 
 
+class Writes(Protocol):
+    def write(self, folder: Path) -> None: ...
+
+
 @dataclass
 class Fitted:
     """A trained network, with all that a model folder needs. `facts` are lines for its card."""
@@ -37,6 +39,7 @@ class Fitted:
     indexer: Indexer
     manifest: Manifest
     facts: list[str] = field(default_factory=list)
+    embedding: Writes | None = None  # a statements model's own statement encoder
 
     def analyzer(self) -> Analyzer:
         """Decodes exactly as the exported model will, on the network's own device."""
@@ -44,9 +47,4 @@ class Fitted:
         on_gpu = graphs.device.type == "cuda"
         # On a GPU, extra threads prepare and decode batches while it works.
         threads, batch_tokens = (3, 32_768) if on_gpu else (1, 4_096)
-        if isinstance(self.manifest, RatingManifest):
-            return Analyzer(
-                Rater(self.manifest, self.indexer, graphs), None, threads=threads, batch_tokens=batch_tokens
-            )
-        finder = AspectFinder(self.manifest, self.indexer, graphs)
-        return Analyzer(None, finder, threads=threads, batch_tokens=batch_tokens)
+        return assemble([(self.manifest, self.indexer, graphs)], threads=threads, batch_tokens=batch_tokens)

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from plaudit.errors import DataError
-from plaudit.evaluation.aspects import score_aspects
-from plaudit.evaluation.ratings import score_ratings
+from plaudit.evaluation.kinds import SCORERS
 from plaudit.evaluation.scores import Evaluation
 from plaudit.runtime.analyzer import analyzer_for
 from plaudit.runtime.folder import MANIFEST, TOKENIZER, VOCABULARY, RatingManifest, file_digest, open_folder
@@ -17,7 +16,9 @@ from plaudit.training.export import export_graphs
 from plaudit.training.job import Fitted
 
 CARD = "README.md"
-_OWN_FILES = re.compile(r"\w+\.onnx|manifest\.json|vocabulary\.json|tokenizer\.json|weights\.safetensors|README\.md")
+_OWN_FILES = re.compile(
+    r"\w+\.onnx|(manifest|vocabulary|(embed_)?tokenizer)\.json|(weights|embed)\.safetensors|issue_names\.\w+|README\.md"
+)
 
 
 def check_output(output: Path) -> None:
@@ -38,8 +39,7 @@ def save_model(
     with replacing(output.absolute()) as draft:
         write_model(fitted, draft, compact)
         analyzer = analyzer_for([open_folder(draft)])
-        is_rating = isinstance(fitted.manifest, RatingManifest)
-        evaluation = score_ratings(analyzer, validation) if is_rating else score_aspects(analyzer, validation)
+        evaluation = SCORERS[fitted.manifest.kind](analyzer, validation)
         del analyzer  # Windows will not move a file that is mapped into memory
         (draft / CARD).write_text(_card(fitted, evaluation, about), "utf-8", "replace")
     return evaluation
@@ -52,9 +52,12 @@ def write_model(fitted: Fitted, folder: Path, compact: bool = True) -> None:
     (folder / VOCABULARY).write_text(json.dumps(fitted.indexer.vocabulary.words, separators=(",", ":")))
     if fitted.indexer.pieces:
         (folder / TOKENIZER).write_text(fitted.indexer.pieces.tokenizer_json, "utf-8")
+    embeds = {"embeds": True} if fitted.embedding else {}
+    if fitted.embedding:
+        fitted.embedding.write(folder)
     files = {path.name: file_digest(path) for path in sorted(folder.iterdir())}
     (folder / MANIFEST).write_text(
-        fitted.manifest.model_copy(update={"files": files}).model_dump_json(indent=1), "utf-8"
+        fitted.manifest.model_copy(update={"files": files, **embeds}).model_dump_json(indent=1), "utf-8"
     )
 
 

@@ -113,7 +113,7 @@ def _vectors(job: Job, texts: Texts, width: int) -> WordVectors:
 
 
 def open_parent(kind: str, init: str | Path) -> Folder:
-    """The model that `--init` names. A rating model may lend its reader to an aspects model."""
+    """The model that `--init` names. A rating model may lend its reader to a model of another kind."""
     parent = open_model(BUNDLED / kind if init == "bundled" else init)
     if parent.manifest.kind not in (kind, "rating"):
         raise DataError(f"{parent.path} holds a model of kind {parent.manifest.kind}. --init needs one of kind {kind}.")

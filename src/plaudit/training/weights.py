@@ -26,9 +26,13 @@ def save_weights(network: nn.Module, path: Path, compact: bool) -> None:
             stored[name], stored[name + SCALE] = (weight / scale).round().clamp(-127, 127).to(torch.int8), scale
         else:
             stored[name] = weight.half() if compact and weight.is_floating_point() else weight
+    write_tensors(stored, path)
+
+
+def write_tensors(tensors: dict[str, Tensor], path: Path) -> None:
     path.touch()
     mode = path.stat().st_mode
-    save_file(stored, path)
+    save_file(tensors, path)
     path.chmod(mode)  # safetensors leaves its files readable by their owner alone
 
 

@@ -11,10 +11,10 @@ from plaudit.cli.console import note
 
 @opt.with_read_options
 def command(
-    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Reviews with ratings, or marked opinions.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Reviews with ratings, or with marks.")],
     model: Annotated[str | None, typer.Option(metavar="DIR", help="The model folder. Bundled by default.")] = None,
     kind: Annotated[
-        str | None, typer.Option(metavar="rating|aspects", help="Which bundled model to score. Guessed by default.")
+        str | None, typer.Option(metavar="NAME", help="rating, aspects or statements. Guessed by default.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with shares from 0 to 1.")] = False,
     threads: opt.Threads = None,

@@ -1,4 +1,4 @@
-"""`plaudit train rating|aspects`."""
+"""`plaudit train rating|aspects|statements`."""
 
 import shlex
 import sys
@@ -18,8 +18,10 @@ def _option(metavar: str, description: str, *names: str) -> Any:
 
 @opt.with_read_options
 def command(
-    kind: Annotated[Literal["rating", "aspects"], typer.Argument(metavar="KIND", help="The kind of model.")],
-    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Reviews with ratings, or marked opinions.")],
+    kind: Annotated[
+        Literal["rating", "aspects", "statements"], typer.Argument(metavar="KIND", help="The kind of model.")
+    ],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Reviews with ratings, or with marks.")],
     output: Annotated[Path, _option("DIR", "The model folder to write.", "-o", "--output")],
     valid: Annotated[list[str] | None, _option("FILE", "Validation data. By default a tenth is held out.")] = None,
     labels: Annotated[str | None, _option("A,B,C", "A rating model's labels, lowest first.")] = None,
@@ -38,12 +40,12 @@ def command(
     options: opt.ReadOptions,
 ) -> None:
     """Train a model and write its folder. After a kill, the same command resumes."""
-    if labels and kind == "aspects":
-        raise DataError("--labels is for rating models. Aspects are always negative, neutral or positive.")
+    if labels and kind != "rating":
+        raise DataError(f"--labels is for rating models. The labels of {kind} are fixed, so leave it out.")
     settings = opt.read_changes(changes)
     with needs_extra("train"):
         from plaudit.cli.scores import evaluation_text
-        from plaudit.training.api import train_aspects, train_rating
+        from plaudit.training.api import train_aspects, train_rating, train_statements
 
     shared: dict[str, Any] = {
         "valid": valid,
@@ -63,7 +65,7 @@ def command(
     if kind == "rating":
         trained = train_rating(files, output, labels=labels.split(",") if labels else None, **shared)
     else:
-        trained = train_aspects(files, output, **shared)
+        trained = (train_aspects if kind == "aspects" else train_statements)(files, output, **shared)
     note(f"\nValidation {evaluation_text(trained.validation)}\n")
     for warning in trained.warnings:
         note(f"Warning: {warning}")

@@ -36,6 +36,7 @@ def result_schema(labels: Iterable[Label] | None = None) -> pa.Schema:
             ("title", pa.string()),
             ("highlights", pa.list_(pa.struct([*_SPAN, ("weight", pa.float64())]))),
             ("aspects", pa.list_(pa.struct(aspect))),
+            ("statements", pa.list_(pa.struct([("kind", pa.string()), *_SPAN, ("probability", pa.float64())]))),
         ]
     )
 

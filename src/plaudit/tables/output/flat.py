@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from plaudit.errors import DataError
-from plaudit.results import Aspect, Result
+from plaudit.results import STATEMENT_KINDS, Aspect, Result, Statement
 from plaudit.support.wording import counted
 from plaudit.tables.output.json_text import to_json
 from plaudit.tables.rows import Row
 
-RESULT_COLUMNS = [f"plaudit_{name}" for name in ("status", "rating", "expected", "title", "praise", "complaints")]
+RESULT_COLUMNS = [
+    f"plaudit_{name}"
+    for name in ("status", "rating", "expected", "title", "praise", "complaints", "problems", "safety", "requests")
+]
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CELL_UNITS = 1_048_576, 16_384, 32_767
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
@@ -33,6 +36,7 @@ def flat_rows(pairs: Iterable[tuple[Row, Result]], columns: Iterable[str]) -> It
             result.title,
             _opinions(aspects, "positive"),
             _opinions(aspects, "negative"),
+            *(_statements(result.statements or [], kind) for kind in STATEMENT_KINDS),
         ]
 
 
@@ -49,6 +53,10 @@ def _opinions(aspects: list[Aspect], sentiment: str) -> str | None:
         if aspect.sentiment == sentiment
     )
     return "; ".join(dict.fromkeys(filter(None, worded))) or None
+
+
+def _statements(statements: list[Statement], kind: str) -> str | None:
+    return "; ".join(statement.text for statement in statements if statement.kind == kind) or None
 
 
 def write_csv(path: Path, rows: Iterable[list[Any]]) -> None:

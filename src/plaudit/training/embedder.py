@@ -1,0 +1,73 @@
+"""A statement encoder: started from a Hugging Face BERT, and written into a model folder with its bank of names."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from plaudit.networks.embedder import Embedder
+from plaudit.runtime.encoder import StatementEncoder, unit
+from plaudit.runtime.folder import EMBED_TOKENIZER, ISSUE_NAME_VECTORS, ISSUE_NAMES
+from plaudit.text.statement_pieces import MOST_PIECES, StatementPieces
+from plaudit.training.embedder_export import export_embedder
+from plaudit.training.encoders import fetch_encoder
+
+_BERT_LAYER = {
+    "mix": "attention.output.dense",
+    "attention_norm": "attention.output.LayerNorm",
+    "widen": "intermediate.dense",
+    "narrow": "output.dense",
+    "output_norm": "output.LayerNorm",
+}
+
+
+@dataclass
+class Embedding:
+    """`names` holds each name that an issue may be given, with any statements that show what it means."""
+
+    network: Embedder
+    pieces: StatementPieces
+    names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def write(self, folder: Path) -> None:
+        export_embedder(self.network, folder)
+        (folder / EMBED_TOKENIZER).write_text(self.pieces.tokenizer_json, "utf-8")
+        (folder / ISSUE_NAMES).write_text(json.dumps(list(self.names), separators=(",", ":")))
+        encoder = StatementEncoder(folder)
+        vectors = encoder.embed(list(self.names))
+        shown = iter(encoder.embed([text for texts in self.names.values() for text in texts]))
+        for vector, texts in zip(vectors, self.names.values(), strict=True):
+            if texts:
+                vector += unit(np.sum([next(shown) for _ in texts], axis=0))
+        small = (127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).round().astype(np.int8)
+        np.save(folder / ISSUE_NAME_VECTORS, small)
+
+
+def from_bert(name: str) -> Embedding:
+    encoder = fetch_encoder(name)
+    config, bert = encoder.transformer.config, encoder.transformer.state_dict()
+    network = Embedder(
+        pieces=config.vocab_size,
+        positions=MOST_PIECES,
+        width=config.hidden_size,
+        inner_width=config.intermediate_size,
+        heads=config.num_attention_heads,
+        layers=config.num_hidden_layers,
+    )
+    places = bert["embeddings.position_embeddings.weight"][:MOST_PIECES]
+    weights = {
+        "pieces.weight": bert["embeddings.word_embeddings.weight"],
+        "positions.weight": places + bert["embeddings.token_type_embeddings.weight"][0],
+    }
+    for part in ("weight", "bias"):
+        weights[f"norm.{part}"] = bert[f"embeddings.LayerNorm.{part}"]
+        for number in range(config.num_hidden_layers):
+            ours, theirs = f"layers.{number}", f"encoder.layer.{number}"
+            weights |= {f"{ours}.{a}.{part}": bert[f"{theirs}.{b}.{part}"] for a, b in _BERT_LAYER.items()}
+            roles = [bert[f"{theirs}.attention.self.{role}.{part}"] for role in ("query", "key", "value")]
+            weights[f"{ours}.query_key_value.{part}"] = torch.cat(roles)
+    network.load_state_dict(weights)
+    return Embedding(network, StatementPieces(encoder.pieces.tokenizer_json))
