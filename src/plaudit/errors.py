@@ -12,6 +12,17 @@ class DataError(PlauditError, ValueError):
     """A file, column, option or argument that cannot be used as given."""
 
 
+class OptionError(DataError):
+    """A file that cannot be read until `option`, a field of `ReadOptions`, is given or changed."""
+
+    def __init__(self, cause: str, remedy: str, option: str) -> None:
+        super().__init__(cause, remedy, option)
+        self.cause, self.remedy, self.option = cause, remedy, option
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.remedy}"
+
+
 class ModelError(PlauditError):
     """A model folder that is missing, damaged or too new."""
 

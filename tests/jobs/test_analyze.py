@@ -81,7 +81,7 @@ def test_text_imports_no_table_library(fake):
     command = [sys.executable, "-X", "importtime", fake.__file__, "analyze", "--text", "Fine"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "typer" in imports
-    assert [name for name in ("duckdb", "pyarrow", "calamine", "xlsxwriter") if name in imports] == []
+    assert [name for name in ("chardet", "pyarrow", "calamine", "xlsxwriter") if name in imports] == []
 
 
 @pytest.mark.parametrize("output", ["out.jsonl", "out.parquet", "out/"])

@@ -75,8 +75,8 @@ def test_an_unfamiliar_header_over_the_only_prose_is_the_text(read):
 
 
 def test_an_unsure_guess_lists_the_candidates(read):
-    with pytest.raises(DataError, match=r"'Likes', 'Dislikes'.*--text-column"):
-        read("a.csv", "Likes,Dislikes\nIt works really well,Far too loud\n")
+    with pytest.raises(DataError, match=r"'Room', 'Food'.*--text-column"):
+        read("a.csv", "Room,Food\nIt works really well,Far too loud\n")
 
 
 def test_a_wrong_name_lists_the_columns_present(read):
@@ -116,6 +116,12 @@ def test_product_names_that_look_alike_are_alike(read):
         "★★★★☆",
         "FOUR",
         "４",
+        "4,0 von 5 Sternen",
+        "별 5개 중 4.0",
+        "5 üzerinden 4,0",
+        "ui_bubble_rating bubble_40",
+        "a-star-4",
+        "4 - Very good",
     ],
 )
 def test_spellings_of_four(cell):
@@ -124,7 +130,16 @@ def test_spellings_of_four(cell):
 
 @pytest.mark.parametrize(
     ("cell", "label"),
-    [("4,5", 4.5), (" High ", "High"), ("-1", -1), ("N/A", None), ("#REF!", None), (float("nan"), None)],
+    [
+        ("4,5", 4.5),
+        (" High ", "High"),
+        ("-1", -1),
+        ("LABEL_0", "LABEL_0"),
+        ("1-5", "1-5"),
+        ("N/A", None),
+        ("#REF!", None),
+        (float("nan"), None),
+    ],
 )
 def test_other_labels(cell, label):
     assert parse_rating(cell) == label
@@ -137,6 +152,9 @@ def test_other_labels(cell, label):
         (["4/10", "2/10"], [2, 1]),
         (["5", "0", "3"], [5, None, 3]),
         (["5", "55", "3"], [5, None, 3]),
+        (["0", "10", "6"], [1, 5, 3]),
+        (["0", "1"], [1, 5]),
+        (["Yes", "no"], [5, 1]),
         (["100", "80", "20"], [5, 4, 1]),
     ],
 )
@@ -154,6 +172,8 @@ def dated(*cells):
         *("2024-03-15", "2024/3/15", "20240315", "2024-03-15 23:59:59 UTC", "2024-03-14T23:30:00-02:00"),
         *("15/03/2024", "3/15/24 4:05 PM", "15.03.2024", "03 15, 2024", "15-Mar-24", "March 15, 2024", "15. März 2024"),
         *("Reviewed in the United States on March 15, 2024", "Fri, 15 Mar 2024 10:00:00 GMT", "2024年3月15日"),
+        *("15 mrt 2024", "15 Mrz. 2024", "15 de mar. de 2024", "15 марта 2024", "15. 3. 2024", "2024. 03. 15."),
+        *("Rezension aus Deutschland vom 15. März 2024", "Fri Mar 15 10:00:00 +0000 2024", "15 mars 2024 à 10:30"),
         *("1710500000", "1710500000000", "1.7105E+12", "45366", "45366.5"),
     ],
 )
@@ -161,10 +181,18 @@ def test_spellings_of_one_day(read, cell):
     assert read("a.csv", dated(cell))[0][0].date == dt.date(2024, 3, 15)
 
 
-@pytest.mark.parametrize("cell", ["Feb 2021", "2021-02", "02/2021", "Feb-21"])
+@pytest.mark.parametrize(
+    "cell", ["Feb 2021", "2021-02", "02/2021", "Feb-21", "202102", "02.2021", "févr. 2021", "fev. 2021"]
+)
 def test_a_month_stands_on_its_first_day(read, cell):
     rows, table, _ = read("a.csv", dated(cell))
     assert (rows[0].date, table.dates.month_only) == (dt.date(2021, 2, 1), True)
+
+
+@pytest.mark.parametrize("cell", ["Q3 2024", "2024-Q3", "2024Q3", "T3 2024", "Q3-24"])
+def test_a_quarter_stands_on_its_first_day(read, cell):
+    rows, table, _ = read("a.csv", dated(cell))
+    assert (rows[0].date, table.dates.month_only) == (dt.date(2024, 7, 1), True)
 
 
 @pytest.mark.parametrize(("telling", "month"), [("25/02/2024", 2), ("02/25/2024", 1)])
@@ -190,10 +218,10 @@ def test_a_date_format_that_fits_nothing_is_refused(read):
 
 
 def test_unreadable_dates_are_counted_and_named(read):
-    rows, _, notes = read("a.csv", dated("2024-03-15", "3 days ago", "31/02/2024", "2024-03-16", "2024"))
+    rows, _, notes = read("a.csv", dated("2024-03-15", "Unknown", "31/02/2024", "2024-03-16", "2024"))
     assert [row.date is None for row in rows] == [False, True, True, False, True]
     assert "3 rows with a date that could not be read" in notes
-    assert "row 1 ('3 days ago')" in notes
+    assert "row 1 ('Unknown')" in notes
 
 
 def test_dates_are_left_alone_when_only_the_text_is_needed(save):

@@ -1,3 +1,4 @@
+import bz2
 import csv
 import datetime as dt
 import gzip
@@ -14,6 +15,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from plaudit.errors import DataError
+from plaudit.tables.formats import json_files
 from plaudit.tables.reader import open_tables
 
 HEADER = ["id", "Review Text", "Rating", "Date"]
@@ -134,9 +136,11 @@ def test_api_pages_are_unwrapped_and_replies_are_not(read):
     assert [row.text for row in read("b.jsonl", reviews)[0]] == ["One", None]
 
 
-def test_a_json_array_is_read_across_blocks(read):
+@pytest.mark.parametrize("wrap", [list, lambda reviews: {"tags": ["a"], "page": {"reviews": reviews}}])
+def test_large_json_is_streamed(read, monkeypatch, wrap):
+    monkeypatch.setattr(json_files, "WHOLE_CHARACTERS", {"array": 1000, "object": 1000})
     texts = [f"{n} " + "é" * 5000 for n in range(500)]
-    assert [row.text for row in read("big.json", json.dumps([{"text": text} for text in texts]))[0]] == texts
+    assert [row.text for row in read("big.json", json.dumps(wrap([{"text": text} for text in texts])))[0]] == texts
 
 
 def test_a_huge_cell_is_one_row(read):
@@ -188,6 +192,36 @@ def test_damaged_utf8_is_refused_then_counted(read, damage):
     assert "1 damaged character " in notes
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("电池很差，两天就坏了", "gbk"),
+        ("バッテリーがすぐに切れました", "shift_jis"),
+        ("배터리가 너무 빨리 닳아요", "euc_kr"),
+        ("Суп был холодным", "cp1251"),
+        ("Jedzenie było mdłe i drogie", "cp1250"),
+        ("Não gostei, péssima ação", "cp1252"),
+    ],
+)
+def test_a_legacy_encoding_is_read_and_named(read, text, encoding):
+    rows, _, notes = read("a.csv", f"text;stars\n{text};1\n".encode(encoding))
+    assert rows[0].text == text
+    assert "--encoding" in notes
+
+
+def test_rows_know_their_place_in_a_spreadsheet(read):
+    rows, _, _ = read("a.csv", 'My export\n\ntext,stars\n"Two\nlines",5\n\n,\nBad,1\n')
+    assert [row.sheet_row for row in rows] == [4, 7]
+    rows, _, _ = read(
+        "a.xlsx", workbook(May=[[], [], HEADER, CELLS[0], [], CELLS[1]], June=[HEADER[::-1], CELLS[2][::-1]])
+    )
+    assert [(row.sheet, row.sheet_row, row.cell("id")) for row in rows] == [
+        ("May", 4, "0042"),
+        ("May", 6, "0043"),
+        ("June", 2, "0044"),
+    ]
+
+
 def test_a_late_accent_decides_the_encoding(read):
     rows, _, _ = read("a.txt", (("x" * 999 + "\n") * 1200 + "Très bon\n").encode("cp1252"))
     assert rows[-1].text == "Très bon"
@@ -208,7 +242,9 @@ def test_a_spreadsheet_gives_typed_cells_plainly(read):
         ("a.json", json.dumps(RECORDS, indent=1)[:-30], r"line \d+: the JSON is cut off"),
         ("a.json", "[]", "no row"),
         ("a.csv", "<!DOCTYPE html><html>Sign in</html>", "web page"),
-        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x90\x81", "not text"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x90\x81", "PNG file"),
+        ("a.csv", "Who,Said\n", "a header and no rows"),
+        ("a.csv", bz2.compress(delimited().encode()), "BZ"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 12 else "",
 )
@@ -226,9 +262,9 @@ def test_several_files_each_have_their_own_columns_and_row_numbers(save):
         ]
 
 
-def test_training_files_need_neither_duckdb_nor_calamine(save):
+def test_training_files_need_no_spreadsheet_library(save):
     code = (
-        "import sys; sys.modules.update(duckdb=None, python_calamine=None, xlsxwriter=None)\n"
+        "import sys; sys.modules.update(python_calamine=None, xlsxwriter=None)\n"
         "from plaudit.corpora import aspects, rated_reviews\n"
         "print(len(rated_reviews.read_rated(sys.argv[1:]).examples))"
     )

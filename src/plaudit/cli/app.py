@@ -1,6 +1,7 @@
 """The `plaudit` command."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -36,6 +37,8 @@ def _show_version(is_asked: bool) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a legacy encoding has no stars or emoji
     try:
         build_app()(prog_name="plaudit")
     except (PlauditError, OSError) as error:

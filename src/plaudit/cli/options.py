@@ -31,17 +31,24 @@ def _column(role: str, what: str) -> Any:
 
 # By the field of ReadOptions that each sets.
 _READ_FLAGS = {
-    "text_column": _column("text", "the review's text"),
+    "text_column": _flag(
+        "--text-column", "NAME", "The column with the review's text. Repeat it for pros and cons.", list[str]
+    ),
     "title_column": _column("title", "the review's title"),
     "rating_column": _column("rating", "the rating, as numbers or names"),
     "date_column": _column("date", "the date"),
     "product_column": _column("product", "the product"),
+    "id_column": _column("id", "the review's id"),
     "date_format": _flag(
         "--date-format",
         "FORMAT",
-        "day-first, month-first, or a pattern such as %d/%m/%Y.",
-        autocompletion=lambda: ["day-first", "month-first"],
+        "day-first, month-first, year-first, or a pattern such as %d/%m/%Y.",
+        autocompletion=lambda: ["day-first", "month-first", "year-first"],
     ),
+    "as_of": _flag("--as-of", "DATE", 'The day of the export, from which "3 months ago" counts back.'),
+    "separator": _flag("--separator", "MARK", "What stands between cells, such as ';' or tab. Guessed by default."),
+    "sheet": _flag("--sheet", "NAME", "The one sheet of a workbook to read."),
+    "records": _flag("--records", "PATH", "Where the reviews are in JSON, such as feed.entry."),
     "encoding": _flag("--encoding", "NAME", "The files' encoding. Bytes that do not fit it are counted."),
 }
 # Not Path, which would fold the two slashes in hf://owner/name into one.
@@ -61,8 +68,10 @@ def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_flags(**arguments: Any) -> None:
-        options = ReadOptions(**{name: arguments.pop(name) for name in _READ_FLAGS})
-        command(**arguments, options=options)
+        given = {name: arguments.pop(name) for name in _READ_FLAGS}
+        if len(given["text_column"] or ()) < 2:  # a job's folder records one column by its bare name
+            given["text_column"] = next(iter(given["text_column"] or ()), None)
+        command(**arguments, options=ReadOptions(**given))
 
     own = [parameter for name, parameter in signature(command, eval_str=True).parameters.items() if name != "options"]
     flags = [Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=f) for name, f in _READ_FLAGS.items()]
@@ -90,17 +99,17 @@ def print_guess(tables: Tables) -> None:
 
 
 def _describe(table: Layout) -> str:
-    columns = table.guess.columns
-    scale = f" (out of {table.scale})" if table.scale != 5 else ""
-    found = (
-        f"{role.replace('_', ' ')} = {column!r}{scale if role == 'rating' else ''}" for role, column in columns.items()
-    )
+    shown = {role: repr(column) for role, column in table.guess.columns.items() if role != "writer"}
+    if table.guess.texts:
+        shown["text"] = " + ".join(map(repr, table.guess.texts))
+    if table.scale != 5:
+        shown["rating"] += " (thumbs)" if table.scale == 1 else f" (out of {table.scale})"
     rivals = (
         f"  The {role} may instead be in {' or '.join(map(repr, names))}; choose with --{role}-column."
         for role, names in table.guess.rivals.items()
         if role in ("text", "title", "rating", "date", "product")
     )
-    return "\n".join([", ".join(found), *rivals])
+    return "\n".join([", ".join(f"{role.replace('_', ' ')} = {column}" for role, column in shown.items()), *rivals])
 
 
 def print_notes(tables: Tables) -> None:

@@ -14,9 +14,8 @@ from plaudit.corpora.opinions import Mention, Opinion, checked_review
 from plaudit.errors import DataError
 from plaudit.support.wording import listed
 from plaudit.tables.cells import Record, as_text, cell_at, is_blank
-from plaudit.tables.formats.base import Broken
 from plaudit.tables.formats.decoding import TextFile, open_bytes
-from plaudit.tables.formats.file_kinds import open_source
+from plaudit.tables.formats.file_kinds import open_sources
 from plaudit.tables.paths import Paths, locate, path_names
 from plaudit.tables.reader import Export, Tables
 from plaudit.tables.rows import DEFAULT_OPTIONS, ReadOptions
@@ -42,8 +41,7 @@ def read_aspects(
     """Read saved results or the like, tables with an opinion a row, SemEval XML, three-line files, or ARTS."""
     corpus: Corpus[AspectReview] = Corpus()
     for name in path_names(paths):
-        with ExitStack() as cleanup:
-            reviews = list(_read_file(locate(name, cleanup), name, options, corpus.dropped, on_open))
+        reviews = list(_read_file(name, options, corpus.dropped, on_open))
         if not any(aspect.phrase for review in reviews for aspect in review.aspects):
             reviews = [replace(review, marks_phrases=False) for review in reviews]
         corpus.examples += reviews
@@ -51,19 +49,21 @@ def read_aspects(
 
 
 def _read_file(
-    path: Path, name: str, options: ReadOptions, dropped: Counter[str], on_open: Callable[[Tables], None] | None
+    name: str, options: ReadOptions, dropped: Counter[str], on_open: Callable[[Tables], None] | None
 ) -> Iterator[AspectReview]:
-    lines = _first_lines(path, name)
-    if lines and lines[0].startswith(("<?xml", "<sentences", "<Reviews", "<!--")):
-        return _read_semeval(path, name, dropped)
-    if len(lines) == 3 and _PLACEHOLDER in lines[0] and len(lines[2]) <= len("negative"):
-        return _read_three_lines(TextFile.at(path, name, options.encoding), dropped)
-    export = Export(path, open_source(path, name, options), options, roles=("text",))
-    if on_open:
-        on_open(Tables([export]))
-    if export.saved or "aspects" in export.tables[name].kinds:
-        return _read_lists(export, dropped)
-    return _read_opinion_rows(export, options, dropped)
+    with ExitStack() as cleanup:
+        lines = _first_lines(path := locate(name, cleanup), name)
+        if lines and lines[0].startswith(("<?xml", "<sentences", "<Reviews", "<!--")):
+            yield from _read_semeval(path, name, dropped)
+        elif len(lines) == 3 and _PLACEHOLDER in lines[0] and len(lines[2]) <= len("negative"):
+            yield from _read_three_lines(TextFile(path, name, options.encoding), dropped)
+        else:
+            for source in open_sources(path, name, options, cleanup):
+                export = Export(path, source, options, roles=("text",))
+                if on_open:
+                    on_open(Tables([export]))
+                has_lists = export.saved or "aspects" in export.tables[export.name].kinds
+                yield from _read_lists(export, dropped) if has_lists else _read_opinion_rows(export, options, dropped)
 
 
 def _first_lines(path: Path, name: str) -> list[str]:
@@ -101,8 +101,7 @@ def _xml_opinion(tag: ElementTree.Element, words: str) -> Opinion:
 
 
 def _read_three_lines(file: TextFile, dropped: Counter[str]) -> Iterator[AspectReview]:
-    with file.open() as stream:
-        lines = [(number, line.strip()) for number, line in enumerate(stream, start=1) if not line.isspace()]
+    lines = [(number, line.strip()) for number, line in enumerate(file.lines(), start=1) if not line.isspace()]
     by_text: dict[str, list[Opinion]] = {}
     for at in range(0, len(lines), 3):
         entry = [line for _, line in lines[at : at + 3]]
@@ -134,12 +133,12 @@ def _merged(by_text: dict[str, list[Opinion]], dropped: Counter[str], name: str)
 
 def records_with_text(export: Export, dropped: Counter[str]) -> Iterator[tuple[str, Record]]:
     column = "text" if export.saved else export.tables[export.name].guess.columns["text"]
-    for record in export.source.records():
-        if isinstance(record, Broken):
+    for row in export.source.rows():
+        if row.malformed:
             dropped["malformed row"] += 1
             continue
-        cells = record.get(RESULT_COLUMN, record) if export.saved else record
-        if is_blank(text := as_text(cell_at(cells, column)) or ""):
+        cells = row.input.get(RESULT_COLUMN, row.input) if export.saved else row.input
+        if is_blank(text := as_text(cell_at(cells, column))):
             dropped["no text"] += 1
         else:
             yield text, cells

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack
 from itertools import pairwise
 from typing import Any
 
@@ -12,9 +11,8 @@ from plaudit.corpora.opinions import Mention, NotInTextError, locate_mention
 from plaudit.errors import DataError
 from plaudit.results import STATEMENT_KINDS, Statement
 from plaudit.support.wording import listed
-from plaudit.tables.formats.file_kinds import open_source
-from plaudit.tables.paths import Paths, locate, path_names
-from plaudit.tables.reader import Export, Tables
+from plaudit.tables.paths import Paths
+from plaudit.tables.reader import Tables, open_tables
 from plaudit.tables.rows import DEFAULT_OPTIONS, ReadOptions
 
 
@@ -23,15 +21,13 @@ def read_statements(
 ) -> Corpus[StatementReview]:
     """A row with a statement that cannot be used is dropped whole, or its words would be learned as being none."""
     corpus: Corpus[StatementReview] = Corpus()
-    for name in path_names(paths):
-        with ExitStack() as cleanup:
-            path = locate(name, cleanup)
-            export = Export(path, open_source(path, name, options), options, roles=("text",))
-            if on_open:
-                on_open(Tables([export]))
-            if not export.saved and "statements" not in (columns := list(export.tables[name].kinds)):
+    with open_tables(paths, options, roles=("text",)) as tables:
+        if on_open:
+            on_open(tables)
+        for export in tables.exports:
+            if not export.saved and "statements" not in (columns := list(export.tables[export.name].kinds)):
                 raise DataError(
-                    f"{name} marks no statements: its columns are {listed(columns)}. It needs `statements` as "
+                    f"{export.name} marks no statements: its columns are {listed(columns)}. It needs `statements` as "
                     "`plaudit analyze` writes it to JSON Lines or Parquet."
                 )
             for text, record in records_with_text(export, corpus.dropped):

@@ -1,12 +1,11 @@
 """What the page shows of an export, so that a person can confirm how it is read."""
 
 import os
-import re
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from plaudit.errors import DataError
+from plaudit.errors import DataError, OptionError
 from plaudit.tables.cells import as_text, cell_at, is_blank
 from plaudit.tables.reader import Tables, open_tables
 from plaudit.tables.rows import ReadOptions
@@ -14,8 +13,6 @@ from plaudit.tables.rows import ReadOptions
 _ROWS_SEARCHED = 200
 _EXAMPLES = 3
 _EXAMPLE_CHARACTERS = 140
-_FLAG = re.compile(r"--(\w+-column|date-format|encoding)")
-_REMEDY = re.compile(r"(?<=\.) (?=[A-Z])(?:[^.]|\.(?! ))*--\w.*", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +49,8 @@ def preview(files: list[Path], options: ReadOptions) -> Preview:
 
 def as_problem(error: Exception, folder: Path) -> Problem:
     """Drop the service's paths, and any advice about flags: the page points at its own control instead."""
-    message = str(error).replace(f"{folder}{os.sep}", "")
-    flag = _FLAG.search(message)
-    return Problem(_REMEDY.sub("", message), flag[1].replace("-", "_") if flag else None)
+    message, option = (error.cause, error.option) if isinstance(error, OptionError) else (str(error), None)
+    return Problem(message.replace(f"{folder}{os.sep}", ""), option)
 
 
 def _describe(tables: Tables) -> Preview:
@@ -65,6 +61,6 @@ def _describe(tables: Tables) -> Preview:
     examples = {}
     for name in dict.fromkeys([*table.kinds, *guess.columns.values(), *(n for r in guess.rivals.values() for n in r)]):
         cells = (cell_at(row.input, name) for row in rows)
-        texts = dict.fromkeys((as_text(cell) or "")[:_EXAMPLE_CHARACTERS] for cell in cells if not is_blank(cell))
+        texts = dict.fromkeys(as_text(cell)[:_EXAMPLE_CHARACTERS] for cell in cells if not is_blank(cell))
         examples[name] = list(texts)[:_EXAMPLES]
     return Preview(tables.row_count, tables.saved, examples, guess.columns, guess.rivals)

@@ -62,6 +62,8 @@ class Duplicates:
 
         latest = _latest(seconds, identity)
         is_replaced = (identity != 0) & (original == every) & (seconds < seconds[latest]) & (text != text[latest])
+        if is_replaced.sum() > len(np.unique(identity)):  # such ids are of something else, as of the product
+            is_replaced[:] = False
         return Originals(_followed(np.where(is_replaced, latest, original)), len(np.unique(latest[is_replaced])))
 
 

@@ -24,7 +24,11 @@ def locate(name: str, cleanup: ExitStack) -> Path:
             raise DataError(f"{name} does not exist. Check the path.")
         if path.is_file() or path.is_dir():
             return path
-    copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="plaudit-")), "input")
+    copy = scratch_folder(cleanup) / "input"
     with copy.open("wb") as target:
         shutil.copyfileobj(sys.stdin.buffer if name == "-" else cleanup.enter_context(path.open("rb")), target)
     return copy
+
+
+def scratch_folder(cleanup: ExitStack) -> Path:
+    return Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="plaudit-")))

@@ -1,16 +1,17 @@
 """Read exports as they come, a row at a time."""
 
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from plaudit.errors import DataError
 from plaudit.tables import saved
 from plaudit.tables.cells import Record
-from plaudit.tables.formats.base import Broken, Source
-from plaudit.tables.formats.file_kinds import open_source
+from plaudit.tables.formats.base import Source
+from plaudit.tables.formats.file_kinds import open_sources
 from plaudit.tables.paths import Paths, locate, path_names
 from plaudit.tables.rows import DEFAULT_OPTIONS, ROLES, ReadOptions, Row
 from plaudit.tables.schema.layout import Layout
@@ -24,85 +25,59 @@ class Export:
         self, path: Path, source: Source, options: ReadOptions, roles: Collection[str], *, text_only: bool = False
     ) -> None:
         self.path, self.source, self.name = path, source, source.name
-        first = next((record for record in islice(source.records(), 100) if isinstance(record, dict)), {})
-        self.saved = saved.is_saved(first or dict.fromkeys(source.kinds))
-        self._is_nested = self.saved and saved.RESULT_COLUMN in first
-        self.row_count = 0
-        surveys = self._survey_saved() if self.saved else {self.name: self._survey()}
-        if not self.saved and not surveys[self.name].kinds:
-            reason = next((record.reason for record in source.records() if isinstance(record, Broken)), "it has none")
-            raise DataError(f"{self.name} has no row that can be read: {reason}. Export it again.")
+        self.row_count, self.saved, self._is_nested = 0, saved.is_saved(dict.fromkeys(source.kinds)), False
+        surveys = self._survey()
+        if not self.saved and not any(survey.kinds for survey in surveys.values()):
+            reason = next((row.malformed for row in source.rows() if row.malformed), "it has none")
+            remedy = "Check the path in --records" if options.records else "Export it again"
+            raise DataError(f"{self.name} has no row that can be read: {reason}. {remedy}.")
         wanted = [role for role in roles if role != "text"] if self.saved else roles
         self.tables = {
-            file: Layout(file, found, self._cells_of(file), options, wanted, text_only=text_only)
+            file: Layout(file, found, self._cells(file), options, wanted, captions=source.captions, text_only=text_only)
             for file, found in surveys.items()
         }
-        if self.saved and self.name not in self.tables:
-            self._for_strays = Layout(self.name, Survey({}), (), DEFAULT_OPTIONS, ())
-        else:
-            self._for_strays = self.tables[self.name]
+        # Saved results that cannot be parsed belong to no export.
+        strays = Layout(self.name, Survey({}), (), DEFAULT_OPTIONS, (), captions={})
+        self._layouts = self.tables | {self.name: self.tables.get(self.name, strays)}
 
-    def _survey(self) -> Survey:
+    def _survey(self) -> dict[str, Survey]:
         source: Any = self.source
-        survey = Survey(source.kinds)
-        if hasattr(source, "row_count"):  # Parquet knows its length, and skips rows without building them
-            self.row_count = source.row_count
-            for record in source.records(step=max(1, source.row_count // SAMPLE_ROWS)):
-                survey.add(record)
-            return survey
-        for record in source.records():
+        head = list(islice(rows := source.rows(), 100))
+        if first := next((row.input for row in head if not row.malformed), None):
+            self.saved = saved.is_saved(first)
+            self._is_nested = self.saved and saved.RESULT_COLUMN in first
+        rows = chain(head, rows)
+        if hasattr(source, "row_count"):  # Parquet knows its length, and skips rows and columns without building them
+            step = max(1, source.row_count // SAMPLE_ROWS)
+            rows = source.rows(columns=saved.origin_columns(source.kinds)) if self.saved else source.rows(step=step)
+        surveys = defaultdict(lambda: Survey({}), {} if self.saved else {self.name: Survey(source.kinds)})
+        for row in rows:
             self.row_count += 1
-            if not isinstance(record, Broken):
-                survey.add(record)
-        return survey
-
-    def _survey_saved(self) -> dict[str, Survey]:
-        source: Any = self.source
-        some = {"columns": saved.origin_columns(source.kinds)} if hasattr(source, "row_count") else {}
-        surveys: dict[str, Survey] = {}
-        for position, record in enumerate(source.records(**some)):
-            self.row_count += 1
-            if not isinstance(record, Broken):
-                file, _, cells = saved.origin_of(record, self.name, position, is_nested=self._is_nested)
-                if file not in surveys:
-                    surveys[file] = Survey({})
-                surveys[file].add(cells)
+            if not row.malformed:
+                row = saved.origin_of(row, is_nested=self._is_nested) if self.saved else row
+                surveys[row.file].add(row.input)
+        self.row_count = getattr(source, "row_count", self.row_count)
         return surveys
 
-    def _cells_of(self, file: str) -> Iterator[Record]:
-        return (row.input for row in self._bare_rows() if row.file == file and not row.malformed)
+    def _cells(self, file: str) -> Iterator[Record]:
+        yield from (row.input for row in self._bare_rows() if row.file == file and not row.malformed)
 
     def _bare_rows(self) -> Iterator[Row]:
-        for position, record in enumerate(self.source.records()):
-            if isinstance(record, Broken):
-                yield Row(self.name, position, record.cells, malformed=record.reason)
-            elif not self.saved:
-                yield Row(self.name, position, record)
-            else:
-                row = Row(*saved.origin_of(record, self.name, position, is_nested=self._is_nested))
-                row.result = saved.result_of(record)
-                if row.result is None:
-                    row.malformed = "its saved result is incomplete"
-                elif row.result.status == "malformed":
-                    row.malformed = "it could not be parsed when it was analyzed"
-                else:
-                    row.text = row.result.text
-                yield row
-
-    def _every_table(self) -> list[Layout]:
-        return list({**self.tables, self.name: self._for_strays}.values())
+        for position, row in enumerate(self.source.rows()):
+            row.row = position
+            yield saved.restored(row, is_nested=self._is_nested) if self.saved and not row.malformed else row
 
     def __iter__(self) -> Iterator[Row]:
-        for table in self._every_table():
-            table.forget_faults()
+        for layout in self._layouts.values():
+            layout.forget_faults()
         for row in self._bare_rows():
-            table = self.tables.get(row.file, self._for_strays)
-            if row.malformed or table.fill(row).malformed:
-                table.count_fault("malformed", row, row.malformed)
+            layout = self._layouts.get(row.file) or self._layouts[self.name]
+            if row.malformed or layout.fill(row).malformed:
+                layout.count_fault("malformed", row, row.malformed)
             yield row
 
     def notes(self) -> list[str]:
-        about_rows = [note for table in self._every_table() for note in table.notes()]
+        about_rows = [note for layout in self._layouts.values() for note in layout.notes()]
         return [f"{self.name}: {note}" for note in self.source.notes] + about_rows
 
 
@@ -134,21 +109,26 @@ class Tables:
 
 @contextmanager
 def open_tables(
-    paths: Paths, options: ReadOptions = DEFAULT_OPTIONS, roles: Collection[str] = ROLES, *, text_only: bool = False
+    paths: Paths,
+    options: ReadOptions | Mapping[Any, ReadOptions] = DEFAULT_OPTIONS,
+    roles: Collection[str] = ROLES,
+    *,
+    text_only: bool = False,
 ) -> Iterator[Tables]:
     """Open files, folders of Parquet parts, or "-" for standard input, and guess the columns for `roles`.
 
     Each file is passed over once here, so a file that cannot be used is refused before any work is done.
     With `text_only`, the other columns are guessed but their cells are not interpreted.
+    `options` may be given for each file, by its path.
     """
     names = path_names(paths)
     if not names:
         raise DataError("There is no file to read. Name one, or - for standard input.")
+    by_name = {} if isinstance(options, ReadOptions) else {str(path): own for path, own in options.items()}
     with ExitStack() as cleanup:
-        located = [(locate(name, cleanup), name) for name in names]
-        yield Tables(
-            [
-                Export(path, open_source(path, name, options), options, roles, text_only=text_only)
-                for path, name in located
-            ]
-        )
+        exports = []
+        for path, name in [(locate(name, cleanup), name) for name in names]:
+            own = options if isinstance(options, ReadOptions) else by_name.get(name, DEFAULT_OPTIONS)
+            sources = open_sources(path, name, own, cleanup)
+            exports += [Export(path, source, own, roles, text_only=text_only) for source in sources]
+        yield Tables(exports)

@@ -35,27 +35,35 @@ def origin_columns(columns: Collection[str]) -> list[str]:
     return [name for name in columns if name in ("format", "file", "row", "input", "status")]
 
 
-def origin_of(record: Record, name: str, position: int, *, is_nested: bool) -> tuple[str, int, Record]:
-    """The file, row and columns of the row that was analyzed."""
+def origin_of(saved: Row, *, is_nested: bool) -> Row:
+    """The row that was analyzed, with its file, number and columns."""
+    record = saved.input
     if is_nested:
-        return name, position, {column: cell for column, cell in record.items() if column != RESULT_COLUMN}
-    version = record.get("format", RESULT_FORMAT)
-    if as_text(version) != str(RESULT_FORMAT):
-        raise DataError(f"{name} has results in format {version!r}; this Plaudit reads {RESULT_FORMAT}. Upgrade it.")
+        return Row(saved.file, saved.row, {column: cell for column, cell in record.items() if column != RESULT_COLUMN})
+    if as_text(version := record.get("format", RESULT_FORMAT)) != str(RESULT_FORMAT):
+        raise DataError(
+            f"{saved.file} has results in format {version!r}; this Plaudit reads {RESULT_FORMAT}. Upgrade it."
+        )
     file, row, cells = record.get("file"), record.get("row"), record.get("input")
-    return (
-        file if isinstance(file, str) else name,
-        row if isinstance(row, int) else position,
+    return Row(
+        file if isinstance(file, str) else saved.file,
+        row if isinstance(row, int) else saved.row,
         cells if isinstance(cells, dict) else {},
     )
 
 
-def result_of(record: Record) -> Result | None:
-    """None where an edit has left the result incomplete."""
-    saved: Any = record.get(RESULT_COLUMN, record)
+def restored(saved: Row, *, is_nested: bool) -> Row:
+    """The row that was analyzed, with its result."""
+    row = origin_of(saved, is_nested=is_nested)
+    result: Any = saved.input.get(RESULT_COLUMN, saved.input)
     try:
-        if isinstance(rating := saved.get("rating"), dict):
-            saved = saved | {"rating": {"expected": None, "probabilities": {}} | rating}
-        return Result.from_dict(saved)
+        if isinstance(rating := result.get("rating"), dict):
+            result = result | {"rating": {"expected": None, "probabilities": {}} | rating}
+        row.result = Result.from_dict(result)
     except (AttributeError, KeyError, TypeError, ValueError):
-        return None
+        row.malformed = "its saved result is incomplete"
+    else:
+        is_malformed = row.result.status == "malformed"
+        row.text = None if is_malformed else row.result.text
+        row.malformed = "it could not be parsed when it was analyzed" if is_malformed else None
+    return row

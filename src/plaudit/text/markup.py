@@ -14,6 +14,8 @@ _MARKUP = re.compile(
     rf"|</?(?:{_INLINE_TAGS}){_ATTRIBUTES}"
     r"|\[\[(?:VIDEOID|ASIN):\w{0,64}(?:\]\])?|\]\]"
     r"|(?-i:READ MORE)\s{0,9}\Z"
+    # UTF-8's curly quotes, dashes and ellipsis, once read as Windows-1252.
+    r"|(?P<garbled>(?-i:â€[™˜œ\x9d“”¦]))"
     r"|(?P<entity>&(?:amp;){0,3}(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,9});)",
     re.IGNORECASE,
 )
@@ -25,12 +27,15 @@ def _hide(match: re.Match[str]) -> str:
     if match.lastgroup == "entity":
         character = html.unescape(_ESCAPED_AMPERSAND.sub("&", found))
         return found if len(character) > 2 else character.ljust(len(found), FILLER)
+    if match.lastgroup == "garbled":
+        return found.encode("cp1252", "ignore").ljust(3, b"\x9d").decode().ljust(len(found), FILLER)
     return ("\n" if match.lastgroup == "line" else "").ljust(len(found))
 
 
 def mask_markup(text: str) -> str:
     """Return a text of the same length, with tags blanked and entities decoded."""
-    return _MARKUP.sub(_hide, text) if "<" in text or "&" in text or "[[" in text or "READ MORE" in text else text
+    may_have_any = "<" in text or "&" in text or "[[" in text or "READ MORE" in text or "â€" in text
+    return _MARKUP.sub(_hide, text) if may_have_any else text
 
 
 def plain(text: str) -> str:

@@ -160,7 +160,5 @@ def _draw(pairs: Iterable[tuple[Row, Result]], labels: list[Any]) -> None:
     from plaudit.cli.view import draw
 
     console = Console(width=min(Console().width, 110))
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")  # a terminal in a legacy encoding has no stars
     for row, result in pairs:
         draw(console, row, result, labels)

@@ -1,8 +1,4 @@
-"""CSV and TSV.
-
-The `csv` module reads the rows, because it can go on from the line after a bad one, which keeps a malformed row
-in its place.
-"""
+"""CSV and TSV. The `csv` module can go on from the line after a bad one, which keeps a malformed row in its place."""
 
 import csv
 import re
@@ -12,64 +8,68 @@ from itertools import islice
 from typing import Any
 
 from plaudit.support.wording import counted
-from plaudit.tables.cells import Record, is_blank
-from plaudit.tables.formats import headers
-from plaudit.tables.formats.base import Broken, Source
+from plaudit.tables.cells import is_blank
 from plaudit.tables.formats.decoding import TextFile
+from plaudit.tables.formats.headers import HEAD_ROWS, Grid, column_names, is_value
+from plaudit.tables.rows import Row
 
-# Also how far a quote that is never closed is followed.
-MAX_CELL_CHARACTERS = 1 << 25
 _QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
 
+# A row's cells, and what is wrong with it if anything is.
+_Parsed = tuple[list[str], str | None]
 
-class Delimited(Source):
+
+class Delimited(Grid):
     """`header_line` counts from 0. With `has_header` off, that line is the first row of data."""
 
     def __init__(self, file: TextFile, separator: str, header_line: int, *, has_header: bool) -> None:
         super().__init__(file.name)
-        self.file, self.separator, self.first_line = file, separator, header_line
+        self.file, self.separator = file, separator
         self.dialect: dict[str, Any] = {"delimiter": separator}
-        with file.open() as lines:
-            rows = csv.reader(islice(lines, header_line, None), **self.dialect)
-            cells, header_lines = next(rows), rows.line_num
-            below = [line.rstrip("\r\n") for line in islice(lines, headers.HEAD_ROWS)]
+        lines = file.lines()
+        # A spreadsheet obeys a line such as "sep=;" and does not show it.
+        self.first_row = 1 + has_header + sum(not line.startswith("sep=") for line in islice(lines, header_line))
+        rows = csv.reader(lines, **self.dialect)
+        cells = next(rows)
+        self.first_line = header_line + has_header * rows.line_num
+        below = [line.rstrip("\r\n") for line in islice(lines, HEAD_ROWS)]
         self.ends_in_separator = sum(line.endswith(separator) for line in below) > len(below) / 2
-        if has_header:
-            self.first_line += header_lines
-            if len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:]):
-                self.dialect["skipinitialspace"] = True
-                cells = next(csv.reader([separator.join(cells)], **self.dialect))
-        else:
+        if not has_header:
             self.notes.append("no header found, so the columns are named by position.")
+        elif len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:]):
+            self.dialect["skipinitialspace"] = True
+            cells = next(csv.reader([separator.join(cells)], **self.dialect))
         self.header = cells if has_header else [""] * len(cells)
-        self.kinds = dict.fromkeys(headers.column_names(self.header), str)
+        self.kinds = dict.fromkeys(column_names(self.header), str)
         self.is_unquoted = separator == "\t" and self._has_bare_quotes()
+        self._find_captions()
 
-    def records(self) -> Iterator[Record | Broken]:
-        with self.file.open() as stream:
-            lines = islice(stream, self.first_line, None)
-            rows = (
-                (self._split(line) for line in lines if line.strip("\r\n")) if self.is_unquoted else self._rows(lines)
-            )
-            yield from headers.records_under(self.header, rows)
+    def _rows(self) -> Iterator[Row]:
+        lines, last = islice(self.file.lines(), self.first_line, None), len(self.header) - 1
+        parsed = ((self._split(line), None) for line in lines) if self.is_unquoted else self._parse(lines)
+        for number, (cells, fault) in enumerate(parsed, self.first_row):
+            if fault and len(cells) > last:
+                cells = [*cells[:last], self.separator.join(cells[last:])]
+            # Bare separators are no row, and nor is the header again where exports were joined.
+            if fault or (cells and (not last or (cells != self.header and not all(map(is_blank, cells))))):
+                yield Row(self.name, 0, dict(zip(self.kinds, cells, strict=False)), malformed=fault, sheet_row=number)
 
     def _split(self, line: str) -> list[str]:
         line = line.rstrip("\r\n")
-        return [line] if len(self.header) == 1 else line.split(self.separator)
+        return line.split(self.separator) if len(self.header) > 1 else [line] if line else []
 
     def _has_bare_quotes(self) -> bool:
         """Whether each line is one whole row, and some quote stands where no CSV writer would leave it."""
         found = False
-        with self.file.open() as stream:
-            for line in islice(stream, self.first_line, None):
-                cells = self._split(line)
-                if len(cells) != len(self.header) and not line.isspace():
-                    return False
-                if not found and '"' in line:
-                    found = any('"' in cell and not _QUOTED_CELL.fullmatch(cell) for cell in cells)
+        for line in islice(self.file.lines(), self.first_line, None):
+            cells = self._split(line)
+            if len(cells) != len(self.header) and not line.isspace():
+                return False
+            if not found and '"' in line:
+                found = any('"' in cell and not _QUOTED_CELL.fullmatch(cell) for cell in cells)
         return found
 
-    def _rows(self, lines: Iterator[str]) -> Iterator[list[str] | Broken]:
+    def _parse(self, lines: Iterator[str]) -> Iterator[_Parsed]:
         taken: list[str] = []
         returned: deque[str] = deque()
 
@@ -93,40 +93,38 @@ class Delimited(Source):
                 returned.extendleft(reversed(taken[1:]))
                 del taken[1:]
                 rows = csv.reader(feed(), strict=True, **self.dialect)
-                yield self._mended(taken[0], line_number)
-            elif len(cells) == width:
-                yield cells
-            elif width == 1 and cells:
-                yield self._split("".join(taken))
-            elif not all(map(is_blank, cells)):
-                yield self._fitted(cells, line_number)
+                is_whole = cells is not None and len(cells) == width
+                yield (self._split(taken[0]), None) if is_whole else self._mended(taken[0], line_number)
+            elif len(cells) == width or (width > 1 and all(map(is_blank, cells))):
+                yield cells, None
+            else:
+                yield (self._split("".join(taken)), None) if width == 1 else self._fitted(cells, line_number)
             line_number += len(taken)
 
     def _are_merged_rows(self, lines: list[str], cells: list[str]) -> bool:
-        if self.separator != "\t" and len(cells) == len(self.header):
-            return False  # commas are common enough inside a cell to make each of its lines look like a row
-        return all(len(self._split(line)) == len(self.header) for line in (lines[0], lines[-1]))
+        width, first = len(self.header), self._split(lines[0])
+        if len(first) != width:
+            return False
+        if self.separator == "\t" or len(cells) != width:
+            return len(self._split(lines[-1])) == width
+        # Commas are common inside a cell, so its lines pass for rows only with their numbers in the same columns.
+        shape, *shapes = ([bool(is_value(cell)) for cell in self._split(line)] for line in lines)
+        return any(shape) and 2 * shapes.count(shape) > len(shapes)
 
-    def _mended(self, line: str, line_number: int) -> list[str] | Broken:
+    def _mended(self, line: str, line_number: int) -> _Parsed:
         """Read a line that is not standard CSV: its quotes are escaped by backslashes, or are just text."""
         if '\\"' in line or re.search(f'" +({re.escape(self.separator)}|\r?$)', line):
-            cells = next(csv.reader([line[:MAX_CELL_CHARACTERS].rstrip("\r\n")], escapechar="\\", **self.dialect))
+            cells = next(csv.reader([line.rstrip("\r\n")], escapechar="\\", **self.dialect))
             if len(cells) == len(self.header):
-                return cells
+                return cells, None
         cells = self._split(line)
-        if len(cells) == len(self.header) and (self.separator == "\t" or line.count('"') % 2 == 0):
-            return cells
-        return self._broken(f"line {line_number:,} has a stray or unclosed quote", cells)
+        is_sound = len(cells) == len(self.header) and (self.separator == "\t" or line.count('"') % 2 == 0)
+        return cells, None if is_sound else f"line {line_number:,} has a stray or unclosed quote"
 
-    def _fitted(self, cells: list[str], line_number: int) -> list[str] | Broken:
+    def _fitted(self, cells: list[str], line_number: int) -> _Parsed:
         width = len(self.header)
         # In a lone row, a blank cell too many more likely means that an unquoted separator has shifted the rest.
         spare = cells[width:] if self.ends_in_separator else []
         if any(self.header) and (spare := spare or self.header[len(cells) :]) and all(map(is_blank, spare)):
-            return (cells + [""] * width)[:width]  # only a trailing separator more or fewer than the header has
-        return self._broken(f"line {line_number:,} has {counted(len(cells), 'cell')} for {width} columns", cells)
-
-    def _broken(self, reason: str, cells: list[str]) -> Broken:
-        last = len(self.header) - 1
-        kept = [*cells[:last], self.separator.join(cells[last:])] if len(cells) > last else cells
-        return Broken(reason, dict(zip(self.kinds, kept, strict=False)))
+            return (cells + [""] * width)[:width], None  # only a trailing separator more or fewer than the header has
+        return cells, f"line {line_number:,} has {counted(len(cells), 'cell')} for {width} columns"

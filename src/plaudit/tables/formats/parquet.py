@@ -9,11 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from plaudit.errors import DataError
-from plaudit.tables.cells import Record
 from plaudit.tables.formats.base import Source
+from plaudit.tables.rows import Row
 from plaudit.tables.saved import JSON_FIELD
-
-BATCH_ROWS = 1024
 
 
 class Parquet(Source):
@@ -26,13 +24,13 @@ class Parquet(Source):
                 self.row_count += file.metadata.num_rows
                 self.kinds |= {field.name: _readable(field.type) for field in file.schema_arrow}
 
-    def records(self, *, columns: list[str] | None = None, step: int = 1) -> Iterator[Record]:
+    def rows(self, *, columns: list[str] | None = None, step: int = 1) -> Iterator[Row]:
         """Yield about every `step`-th row."""
         passed = 0
         for path in self.paths:
             with self._open(path) as file:
                 as_json = _json_inputs(file.schema_arrow)
-                for batch in file.iter_batches(BATCH_ROWS, columns=columns, use_threads=False):
+                for batch in file.iter_batches(1024, columns=columns, use_threads=False):
                     wanted = range(-passed % step, len(batch), step)
                     passed += len(batch)
                     if step > 1:
@@ -42,7 +40,7 @@ class Parquet(Source):
                         for column in as_json:
                             if (cell := record["input"][column]) is not None:
                                 record["input"][column] = json.loads(cell)
-                        yield record
+                        yield Row(self.name, 0, record)
 
     @contextmanager
     def _open(self, path: Path) -> Iterator[pq.ParquetFile]:

@@ -2,47 +2,48 @@
 
 import csv
 import re
-import tempfile
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from plaudit.errors import DataError
-from plaudit.tables.cells import Record
 from plaudit.tables.formats import headers
 from plaudit.tables.formats.base import Source
-from plaudit.tables.formats.decoding import TextFile
-from plaudit.tables.formats.delimited import MAX_CELL_CHARACTERS, Delimited
-from plaudit.tables.rows import ReadOptions
+from plaudit.tables.formats.decoding import MAX_LINE_CHARACTERS, TextFile
+from plaudit.tables.formats.delimited import Delimited
+from plaudit.tables.rows import ReadOptions, Row
 from plaudit.tables.schema.header_names import name_fit
 
+_SEPARATORS = ",;\t|"
 _SEPARATOR_BY_ENDING = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _MOST_TITLE_LINES = 4
+
+# The table's first line, its separator, and whether that line is a header.
+_Start = tuple[int, str, bool] | None
 
 
 class Lines(Source):
     def __init__(self, file: TextFile) -> None:
         super().__init__(file.name)
-        self.file = file
-        self.kinds = {"text": str}
+        self.file, self.kinds = file, {"text": str}
         self.notes.append("no header found, so each line is read as one review.")
 
-    def records(self) -> Iterator[Record]:
-        with self.file.open() as lines:
-            yield from ({"text": line.rstrip("\r\n")} for line in lines if not line.isspace())
+    def rows(self) -> Iterator[Row]:
+        lines = ((number, line) for number, line in enumerate(self.file.lines(), 1) if not line.isspace())
+        return (Row(self.name, 0, {"text": line.rstrip("\r\n")}, sheet_row=number) for number, line in lines)
 
 
 def open_text(file: TextFile, options: ReadOptions) -> Source:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
-    with file.open() as stream:
-        numbered = ((number, line[:100_000]) for number, line in enumerate(stream) if not line.isspace())
-        head = dict(islice(numbered, headers.HEAD_ROWS))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))  # how far an unclosed quote is followed
+    given = {"tab": "\t", "\\t": "\t"}.get(options.separator or "", options.separator)
+    if given and (len(given) != 1 or given in '"\\\r\n'):
+        raise DataError(f"--separator {given!r} cannot separate cells. Give one character, such as ';', or tab.")
+    numbered = ((number, line[:100_000]) for number, line in enumerate(file.lines()) if not line.isspace())
+    head = dict(islice(numbered, headers.HEAD_ROWS))
     numbers, lines = list(head), list(head.values())
-    if "\0" in lines[0].rstrip("\0\r\n"):
-        raise DataError(f"{file.name} is not a table or text. Save it as CSV, xlsx, JSON Lines or Parquet.")
-    by_ending = _SEPARATOR_BY_ENDING.get(Path(file.name.lower().removesuffix(".gz")).suffix)
-    start = _named_start(lines, options, by_ending) or _unnamed_start(lines, options, by_ending)
+    by_ending = given or _SEPARATOR_BY_ENDING.get(Path(file.name.lower().removesuffix(".gz")).suffix)
+    separators = given or _SEPARATORS
+    start = _named_start(lines, options, separators, by_ending) or _unnamed_start(lines, options, separators, by_ending)
     if start is None:
         return Lines(file)
     index, separator, has_header = start
@@ -52,15 +53,14 @@ def open_text(file: TextFile, options: ReadOptions) -> Source:
     return source
 
 
-def _named_start(lines: list[str], options: ReadOptions, by_ending: str | None) -> tuple[int, str, bool] | None:
-    index = headers.find_named_header([re.split(r"[,;\t|]", line.strip()) for line in lines], options)
-    if index is None and options.text_column:  # a name may itself hold a separator or a quote
-        spellings = (options.text_column, options.text_column.replace('"', '""'))
+def _named_start(lines: list[str], options: ReadOptions, separators: str, by_ending: str | None) -> _Start:
+    index = headers.find_named_header([re.split(f"[{re.escape(separators)}]", line.strip()) for line in lines], options)
+    if index is None:  # a name may itself hold a separator or a quote
+        spellings = [spelling for name in options.columns("text") for spelling in (name, name.replace('"', '""'))]
         index = next((at for at, line in enumerate(lines) if any(name in line for name in spellings)), None)
     if index is None:
         return None
-    # The header alone is the cleanest evidence: reviews are full of commas and semicolons.
-    separator = _sniff_separator(lines[index]) or by_ending or ","
+    separator = _sniff_separator(lines[index:], separators) or by_ending or ","
     header, *rows = _rows(lines[index:], separator)
     roles = headers.roles_named(header, options)
     # One familiar word between commas may be part of a review.
@@ -73,9 +73,9 @@ def _named_start(lines: list[str], options: ReadOptions, by_ending: str | None) 
     return (index, separator, True) if is_header else None
 
 
-def _unnamed_start(lines: list[str], options: ReadOptions, by_ending: str | None) -> tuple[int, str, bool] | None:
-    for index, line in enumerate(lines[: _MOST_TITLE_LINES + 1 if by_ending else 1]):
-        if separator := _sniff_separator(line):
+def _unnamed_start(lines: list[str], options: ReadOptions, separators: str, by_ending: str | None) -> _Start:
+    for index in range(min(len(lines), _MOST_TITLE_LINES + 1 if by_ending else 1)):
+        if separator := _sniff_separator(lines[index:], separators):
             first, *rows = _rows(lines[index:], separator)
             has_header = not headers.reads_as_data(first, options)
             is_telling = has_header and (len(first) > 2 or any(name_fit(name, "text") for name in first))
@@ -99,17 +99,12 @@ def _fit(header: list[str], rows: list[list[str]]) -> bool:
     return sum(len(cells) == len(header) for cells in rows) >= max(1, 0.7 * len(rows))
 
 
-def _sniff_separator(line: str) -> str | None:
-    """None where the line is one cell."""
-    import duckdb
+def _sniff_separator(lines: list[str], separators: str) -> str | None:
+    """Of the marks that would split the first line, the one that suits the rows too. None where it is one cell."""
+    marks = [mark for mark in separators if len(_rows(lines[:1], mark)[0]) > 1]
+    if len(marks) < 2:
+        return next(iter(marks), None)
+    from clevercsv import Detector
 
-    offline: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False, "threads": 1}
-    query = "SELECT Delimiter, len(Columns) FROM sniff_csv(?, all_varchar=true, ignore_errors=true, comment='')"
-    with tempfile.TemporaryDirectory() as folder, duckdb.connect(config=offline) as database:
-        sample = Path(folder, "sample.csv")
-        sample.write_bytes(line.rstrip("\r\n").encode() + b"\n")
-        try:
-            separator, width = database.execute(query, [str(sample)]).fetchall()[0]
-        except duckdb.Error:
-            return None
-    return separator if width > 1 else None
+    dialect = Detector().detect("".join(lines)[:20_000].replace("\0", ""), delimiters=marks)
+    return dialect.delimiter if dialect and dialect.delimiter in marks else marks[0]

@@ -1,79 +1,88 @@
 """Spreadsheets: xlsx, and also xls and ods."""
 
-import datetime as dt
+import json
+import subprocess
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from plaudit.errors import DataError
 from plaudit.support.wording import listed
-from plaudit.tables.cells import Record, is_blank
-from plaudit.tables.formats import headers
-from plaudit.tables.formats.base import Broken, Source
-from plaudit.tables.formats.decoding import open_bytes
-from plaudit.tables.rows import ReadOptions
+from plaudit.tables.formats import headers, sheet_process
+from plaudit.tables.formats.decoding import most_unpacked, open_bytes
+from plaudit.tables.rows import ReadOptions, Row
 
 
-class Workbook(Source):
-    """The sheet whose header looks most like a table of reviews."""
+class _Sheet:
+    def __init__(self, copy: Path, options: ReadOptions) -> None:
+        self.copy = copy
+        (self.name, self.is_hidden), *numbered = islice(self.lines(), headers.HEAD_ROWS + 1)
+        head = [cells for _, cells in numbered] or [[]]
+        named = headers.find_named_header(head, options)
+        widths = list(map(headers.width, head))
+        usual = min(sorted(widths)[len(widths) // 2], 2)
+        self.index = next(at for at, width in enumerate(widths) if width >= usual) if named is None else named
+        self.has_header = named is not None or not headers.reads_as_data(head[self.index], options)
+        self.header = head[self.index] if self.has_header else [None] * len(head[self.index])
+        if self.has_header and self.index and widths[self.index - 1] > 1:  # a merged cell's name is in its top row
+            self.header = [own or above for own, above in zip(self.header, head[self.index - 1], strict=True)]
+        self.names = headers.column_names(self.header)
+        roles = headers.roles_named(self.header, options)
+        self.merit = ("text" in roles, not self.is_hidden, len(roles))
 
-    def __init__(self, path: Path, name: str, options: ReadOptions) -> None:
+    def lines(self) -> Iterator[Any]:
+        with self.copy.open() as lines:
+            yield from map(json.loads, lines)
+
+
+class Workbook(headers.Grid):
+    """The sheet whose header looks most like a table of reviews, and the visible sheets with the same columns."""
+
+    def __init__(self, path: Path, name: str, options: ReadOptions, folder: Path) -> None:
         super().__init__(name)
-        self.path = path
-        with self._open() as book:
-            heads = {sheet: list(islice(_rows(book, sheet), headers.HEAD_ROWS)) for sheet in book.sheet_names}
-            hidden = {sheet.name for sheet in book.sheets_metadata if "Hidden" in str(sheet.visible)}
-        heads = {sheet: head for sheet, head in heads.items() if head}
-        if not heads:
+        _copy_sheets(path, name, folder)
+        filled = [sheet for copy in sorted(folder.iterdir()) if (sheet := _Sheet(copy, options)).names]
+        if not filled:
             raise DataError(f"{name} has no filled cells. Export it again.")
-        found = {sheet: headers.find_named_header(head, options) for sheet, head in heads.items()}
-
-        def merit(sheet: str) -> tuple[bool, bool, int]:
-            index = found[sheet]
-            roles = set() if index is None else headers.roles_named(heads[sheet][index], options)
-            return "text" in roles, sheet not in hidden, len(roles)
-
-        self.sheet = max(heads, key=merit)
-        head, named = heads[self.sheet], found[self.sheet]
-        index = headers.first_full_row(head) if named is None else named
-        has_header = named is not None or not headers.reads_as_data(head[index], options)
-        self.header = head[index] if has_header else [None] * len(head[index])
-        self.first_row = index + has_header
-        self.kinds = dict.fromkeys(headers.column_names(self.header))
-        if index:
+        asked = [sheet for sheet in filled if sheet.name.casefold() == (options.sheet or sheet.name).casefold()]
+        if not asked:
+            names = listed([sheet.name for sheet in filled])
+            raise DataError(f"{name} has no filled sheet {options.sheet!r}. Give --sheet one of: {names}.")
+        best = max(asked, key=lambda sheet: sheet.merit)
+        alike = [
+            sheet for sheet in asked if {*sheet.names} == {*best.names} and best.has_header and not sheet.is_hidden
+        ]
+        self.sheets = alike if best in alike else [best]
+        self.kinds = dict.fromkeys(best.names)
+        if best.index:
             self.notes.append("what stands above the table is skipped.")
-        if others := [sheet for sheet in heads if sheet != self.sheet]:
-            self.notes.append(f"only the sheet {self.sheet!r} is read, not {listed(others)}.")
+        if len(filled) > 1:
+            read, others = ([s.name for s in filled if (s in self.sheets) == is_read] for is_read in (True, False))
+            rest = f", not {listed(others)}" if others else ""
+            self.notes.append(f"the sheets read are {listed(read)}{rest}. Choose one with --sheet.")
+        self._find_captions()
 
-    def records(self) -> Iterator[Record | Broken]:
-        with self._open() as book:
-            yield from headers.records_under(self.header, islice(_rows(book, self.sheet), self.first_row, None))
-
-    @contextmanager
-    def _open(self) -> Iterator[Any]:
-        from python_calamine import CalamineError, CalamineWorkbook
-
-        try:
-            with open_bytes(self.path, self.name) as raw:
-                yield CalamineWorkbook.from_filelike(raw)
-        except CalamineError as error:
-            raise DataError(
-                f"{self.name} cannot be opened as a spreadsheet ({error}). If it is a zip archive, unpack it; "
-                "if it has a password or is damaged, save it again without one."
-            ) from error
+    def _rows(self) -> Iterator[Row]:
+        for sheet in self.sheets:
+            for number, cells in islice(sheet.lines(), 1 + sheet.index + sheet.has_header, None):
+                if len(cells) == 1 or cells != sheet.header:
+                    record = dict(zip(sheet.names, cells, strict=False))
+                    yield Row(self.name, 0, record, sheet_row=number, sheet=sheet.name)
 
 
-def _rows(book: Any, sheet_name: str) -> Iterator[list[Any]]:
-    sheet = book.get_sheet_by_name(sheet_name)
-    if sheet.start is not None:
-        yield from ([_plain(cell) for cell in cells] for cells in sheet.iter_rows() if not all(map(is_blank, cells)))
-
-
-def _plain(cell: Any) -> Any:
-    if isinstance(cell, float):
-        return int(cell) if cell.is_integer() and abs(cell) < 2**53 else cell
-    if isinstance(cell, dt.date | dt.time | dt.timedelta):
-        return str(cell)
-    return None if cell == "" else cell
+def _copy_sheets(path: Path, name: str, folder: Path) -> None:
+    command = [sys.executable, "-P", sheet_process.__file__, str(folder), str(most_unpacked(path.stat().st_size))]
+    with open_bytes(path, name) as raw:
+        done = subprocess.run(command, input=raw.read(), capture_output=True)
+    if done.returncode == sheet_process.DAMAGED:
+        raise DataError(
+            f"{name} cannot be opened as a spreadsheet ({done.stdout.decode().strip()}). If it has a password or is "
+            "damaged, save it again without one."
+        )
+    if done.returncode:
+        raise DataError(
+            f"{name} is too large to open, for a workbook of its size: it may have a stray cell far from the table, "
+            "or repeat a huge text. Save the sheet of reviews as CSV."
+        )

@@ -1,8 +1,10 @@
 """CSV and xlsx, which are for reading: the input's columns, then a few flat ones for the result."""
 
 import csv
+import datetime as dt
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +89,7 @@ def write_xlsx(path: Path, rows: Iterable[list[Any]]) -> list[str]:
     sheet = book.add_worksheet("Reviews")
     sheet.freeze_panes(1, 0)
     sheet.set_row(0, None, book.add_format({"bold": True}))
+    day, day_and_time = (book.add_format({"num_format": form}) for form in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
     number = width = cut = 0
     for number, cells in enumerate(rows):
         width = len(cells)
@@ -95,6 +98,8 @@ def write_xlsx(path: Path, rows: Iterable[list[Any]]) -> list[str]:
                 sheet.write_boolean(number, column, cell)
             elif isinstance(cell, int | float) and abs(cell) < 1e15:  # Excel would round a longer id
                 sheet.write_number(number, column, cell)
+            elif moment := _moment(cell):
+                sheet.write_datetime(number, column, moment, day if moment.time() == dt.time() else day_and_time)
             elif cell is not None and cell != "":
                 cut += _write_text(sheet, number, column, str(cell))
     sheet.set_column(0, width - 1, 22)
@@ -105,6 +110,15 @@ def write_xlsx(path: Path, rows: Iterable[list[Any]]) -> list[str]:
         raise error.args[0] from None
     limit = f"Excel's limit of {EXCEL_CELL_UNITS:,} characters"
     return [f"{counted(cut, 'cell')} cut to {limit}. JSON Lines and Parquet keep the whole text."] if cut else []
+
+
+def _moment(cell: Any) -> dt.datetime | None:
+    """A date, or ISO text for one. Excel has no zones, so a time with one is given in UTC."""
+    with suppress(ValueError):
+        if re.match(r"(19|20)\d\d-\d\d-\d\d([T ]\d\d:|$)", str(cell)):
+            moment = dt.datetime.fromisoformat(str(cell))
+            return moment.replace(tzinfo=None) - (moment.utcoffset() or dt.timedelta())
+    return None
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> bool:

@@ -2,117 +2,143 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
-from plaudit.errors import DataError
+from plaudit.errors import DataError, OptionError
 from plaudit.support.wording import listed
 from plaudit.tables.cells import as_text, is_blank
-from plaudit.tables.rows import ROLES, ReadOptions
-from plaudit.tables.schema.header_names import HINTED, name_fit, squeezed
-from plaudit.tables.schema.stars import parse_rating
+from plaudit.tables.rows import ROLES, ReadOptions, option_for
+from plaudit.tables.schema.dates import is_relative
+from plaudit.tables.schema.header_names import HINTED, holds, name_fit, squeezed
+from plaudit.tables.schema.stars import THUMBS, parse_rating
 
 # Each column's cells in the same sample of rows.
 Sample = Mapping[str, list[Any]]
 
 _MOST_NAMED_LABELS = 20
+_PROS = "pros?|positives?|likes?|liked|advantages?|good|best|vorteile|avantages"
+_CONS = "cons?|negatives?|dislikes?|disliked|disadvantages?|bad|worst|improve\\w*|nachteile|inconvenients"
 
 
-@dataclass(frozen=True, slots=True)
 class Guess:
-    """The column for each role that has one, and the other columns that might have been meant."""
+    """`columns` has the column of each role that has one, and `rivals` the others that might have been meant.
 
-    columns: dict[str, str] = field(default_factory=dict)
-    rivals: dict[str, list[str]] = field(default_factory=dict)
+    `texts` are the columns that make up the text: usually one, or pros and cons.
+    """
 
+    def __init__(
+        self, sample: Sample, captions: Mapping[str, str], options: ReadOptions, roles: Collection[str], file: str
+    ) -> None:
+        self._sample, self._captions, self._file = sample, captions, file
+        chosen = {
+            role: [self._resolve(name, role) for name in asked if name]
+            for role in roles
+            if (asked := options.columns(role))
+        }
+        ranked: dict[str, list[str]] = {}
+        # The product goes early, as stars are judged by whether they vary within it.
+        for role in sorted(roles, key=lambda role: (role != "text", role != "product", ROLES.index(role))):
+            if role not in chosen:
+                free = [name for name in sample if not any(name in names for names in chosen.values())]
+                ranked[role] = self._rank(free, role, chosen)
+                chosen[role] = self._texts(free, ranked[role][:1]) if role == "text" else ranked[role][:1]
+        self.texts = chosen.get("text", [])
+        if "text" in roles and not self.texts:
+            if not any(sample.values()):
+                raise DataError(f"{file} has a header and no rows. Check the step that made it.")
+            cause = f"{file} has no column of review text among {listed(list(sample))}."
+            raise OptionError(cause, "Name it with --text-column.", "text_column")
+        self.columns = {role: chosen[role][0] for role in ROLES if chosen.get(role)}
+        taken = {*self.columns.values(), *self.texts}
+        rivals = {role: [name for name in ranked.get(role, ()) if name not in taken] for role in ROLES}
+        self.rivals = {role: names for role, names in rivals.items() if names}
+        del self._sample
 
-def guess_columns(sample: Sample, options: ReadOptions, roles: Collection[str], file: str) -> Guess:
-    guess = Guess()
-    given = {role: asked for role in roles if (asked := options.column(role)) is not None}
-    guess.columns.update({role: _resolve(asked, role, sample, file) for role, asked in given.items() if asked})
-    for role in ROLES:
-        if role in roles and role not in given:
-            free = {name: cells for name, cells in sample.items() if name not in guess.columns.values()}
-            if ranked := _rank(free, role) or (_rank_by_length(free, file) if role == "text" else []):
-                guess.columns[role] = ranked[0]
-                guess.rivals[role] = ranked[1:]
-    if "text" in roles and "text" not in guess.columns:
-        raise DataError(
-            f"{file} has no column of review text among {listed(list(sample))}. Name it with --text-column."
+    def _resolve(self, asked: str, role: str) -> str:
+        alike = [name for name in self._sample if squeezed(asked) in map(squeezed, self._names(name))]
+        if asked not in self._sample and len(alike) != 1:
+            remedy = f"Give --{option_for(role).replace('_', '-')} one of: {listed(list(self._sample))}."
+            raise OptionError(f"{self._file} has no column {asked!r}.", remedy, option_for(role))
+        return asked if asked in self._sample else alike[0]
+
+    def _names(self, column: str) -> list[str]:
+        return [column, self._captions.get(column, column)]
+
+    def _rank(self, free: list[str], role: str, chosen: dict[str, list[str]]) -> list[str]:
+        """The best column, then those that come close to it or fill rows that it leaves blank."""
+        sample, scores = self._sample, {}
+        beside = [sample[name] for name in chosen.get("product" if role == "rating" else "text", [])[:1]]
+        for name in free:
+            if fit := max(name_fit(called, role) for called in self._names(name)):
+                rows = [row for row in zip(sample[name], *beside, strict=True) if not is_blank(row[0])]
+                if rows:  # half full is full enough: many reviews have stars only
+                    scores[name] = fit * _suits(rows, role, fit) * (0.1 + min(1, 2 * len(rows) / len(sample[name])))
+                elif role == "text" and fit > HINTED:
+                    scores[name] = fit * 0.1
+        ranked = sorted(filter(scores.get, scores), key=lambda name: -scores[name])
+
+        def fills_gaps(name: str) -> bool:
+            pairs = zip(sample[ranked[0]], sample[name], strict=True)
+            return _share([is_blank(best) for best, other in pairs if not is_blank(other)]) > 0.5
+
+        return [name for name in ranked if scores[name] >= 0.85 * scores[ranked[0]] or fills_gaps(name)]
+
+    def _texts(self, free: list[str], named: list[str]) -> list[str]:
+        """Pros and cons are read together. With no telling header, the text is the one column of prose."""
+        words = {
+            name: _share([len(re.findall(r"[\u3040-\u9fff]|[^\W\d]\S*", as_text(cell))) for cell in self._sample[name]])
+            for name in free
+            if (not named or any(holds(called, f"{_PROS}|{_CONS}") for called in self._names(name)))
+            and all(isinstance(cell, str | int | float | None) for cell in self._sample[name])
+            and not name_fit(name, "product")
+            and not re.search("name|mail|address|reply|response|parent_", name, re.IGNORECASE)
+        }
+        pros, cons = (
+            {name for name in words if words[name] > 1 and any(holds(called, side) for called in self._names(name))}
+            for side in (_PROS, _CONS)
         )
-    taken = set(guess.columns.values())
-    rivals = {role: [name for name in names if name not in taken] for role, names in guess.rivals.items()}
-    return Guess(
-        {role: guess.columns[role] for role in ROLES if role in guess.columns},
-        {role: names for role, names in rivals.items() if names},
-    )
+        if pros and cons and len(pros | cons) > 1:
+            return list(dict.fromkeys([*named, *(name for name in free if name in pros | cons)]))
+        if named or (len(free) == 1 and all(isinstance(cell, str | None) for cell in self._sample[free[0]])):
+            return named or free
+        close = [name for name in words if words[name] >= 2 and words[name] > max(words.values()) / 2]
+        if len(close) > 1:
+            cause = f"{self._file}: the review text may be in any of {listed(close)}."
+            raise OptionError(cause, "Choose with --text-column, or repeat it to read several.", "text_column")
+        return close
 
 
-def _resolve(asked: str, role: str, sample: Sample, file: str) -> str:
-    if asked in sample:
-        return asked
-    alike = [name for name in sample if squeezed(name) == squeezed(asked)]
-    if len(alike) != 1:
-        raise DataError(f"{file} has no column {asked!r}. Give --{role}-column one of: {listed(list(sample))}.")
-    return alike[0]
+def _share(flags: Collection[Any]) -> float:
+    return sum(flags) / max(len(flags), 1)
 
 
-def _rank(sample: Sample, role: str) -> list[str]:
-    """The best column, then those that come close to it or fill rows that it leaves blank."""
-    scores = {}
-    for name, cells in sample.items():
-        if fit := name_fit(name, role):
-            filled = [cell for cell in cells if not is_blank(cell)]
-            if filled and _suits(filled, role, is_known=fit > HINTED):
-                # Half full is full enough: many reviews have stars only.
-                scores[name] = fit * (0.1 + min(1, 2 * len(filled) / len(cells)))
-            elif not filled and role == "text" and fit > HINTED:
-                scores[name] = fit * 0.1
-    if not scores:
-        return []
-    best, *others = sorted(scores, key=lambda name: -scores[name])
-
-    def fills_gaps(name: str) -> bool:
-        pairs = list(zip(sample[best], sample[name], strict=True))
-        alone = sum(is_blank(chosen) and not is_blank(other) for chosen, other in pairs)
-        return alone > sum(not is_blank(other) for _, other in pairs) / 2
-
-    return [best, *(name for name in others if scores[name] >= 0.85 * scores[best] or fills_gaps(name))]
-
-
-def _suits(cells: list[Any], role: str, *, is_known: bool) -> bool:
-    texts = [as_text(cell) or "" for cell in cells if not isinstance(cell, list | dict | bool)]
-    if len(texts) < len(cells) / 2:
-        return False
+def _suits(rows: list[tuple[Any, ...]], role: str, fit: float) -> float:
+    """From 0 to 1. Each row is a filled cell, then the product for a rating or else the text, if there is one."""
+    pairs = [(as_text(cell), *map(as_text, rest)) for cell, *rest in rows if not isinstance(cell, list | dict)]
+    texts = [text for text, *_ in pairs]
+    if len(texts) < len(rows) / 2 or (role != "rating" and isinstance(rows[0][0], bool)):
+        return 0
+    varies = 1 if len(set(texts)) > 1 or len(texts) == 1 else 0.3
     if role == "rating":
-        labels = [label for text in texts if (label := parse_rating(text)) is not None]
-        names = [label for label in labels if isinstance(label, str)]
-        if len(names) <= len(labels) / 2:
-            return bool(labels)
-        return is_known and len(set(names)) <= _MOST_NAMED_LABELS and all(len(name.split()) <= 3 for name in names)
+        products = {pair[1:] for pair in pairs}
+        return _suits_rating(texts, fit, varies=len(set(pairs)) > len(products) or len(pairs) < 2 * len(products))
     if role == "date":
-        return _share(texts, r"\d.*\d") >= 0.5
+        if _share([is_relative(text) for text in texts[:5]]) > 0.5:
+            return 0.3
+        return varies * (_share([bool(re.search(r"\d.*\d", text)) for text in texts]) >= 0.5)
     if role in ("text", "title"):
-        return _share(texts, r"^[\d\s.,:/+-]*$") <= (0.9 if is_known else 0.5)
-    return True
+        return _share([bool(re.fullmatch(r"[\d\s.,:/+-]*", text)) for text in texts]) <= (0.9 if fit > HINTED else 0.5)
+    return role != "review_id" or len(set(texts)) > len(set(pairs)) / 2
 
 
-def _share(texts: list[str], pattern: str) -> float:
-    return sum(bool(re.search(pattern, text)) for text in texts) / len(texts)
-
-
-def _rank_by_length(sample: Sample, file: str) -> list[str]:
-    """With no telling header, the text is the one column of prose."""
-    if len(sample) == 1 and all(isinstance(cell, str | None) for cells in sample.values() for cell in cells):
-        return list(sample)
-    words = {
-        name: sum(len(re.findall(r"[\u3040-\u9fff]|[^\W\d]\S*", cell)) for cell in cells if isinstance(cell, str))
-        / max(len(cells), 1)
-        for name, cells in sample.items()
-        if not name_fit(name, "product") and not re.search("name|mail|address|reply|response", name, re.IGNORECASE)
-    }
-    prose = sorted((name for name in words if words[name] >= 2), key=lambda name: -words[name])
-    close = [name for name in prose if words[name] > words[prose[0]] / 2]
-    if len(close) > 1:
-        raise DataError(f"{file}: the review text may be in any of {listed(close)}. Choose with --text-column.")
-    return prose
+def _suits_rating(texts: list[str], fit: float, *, varies: bool) -> float:
+    labels = [label for text in texts if (label := parse_rating(text)) is not None]
+    names = {label for label in labels if isinstance(label, str)}
+    numbers = [label for label in labels if not isinstance(label, str)]
+    if len(numbers) < len(labels) / 2 or not labels:
+        is_few = 0 < len(names) <= _MOST_NAMED_LABELS and all(len(name.split()) <= 3 for name in names)
+        return is_few and (fit > HINTED or all(name.casefold() in THUMBS for name in names))
+    # People give whole or half stars. An average or a helpfulness score has other fractions, and a count no top.
+    if _share([number % 0.5 == 0 and number <= 100 for number in numbers]) <= 0.7:
+        return 0.3 if fit > HINTED and varies else 0
+    return 1 if varies else 0.3

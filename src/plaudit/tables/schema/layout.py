@@ -1,16 +1,17 @@
 """One export's layout: its columns' roles, its rating scale and its way with dates."""
 
 import datetime as dt
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from plaudit.support.wording import counted
 from plaudit.tables.cells import Record, as_text, cell_at, is_blank
 from plaudit.tables.rows import ReadOptions, Row
-from plaudit.tables.schema.columns import guess_columns
-from plaudit.tables.schema.dates import DateStyle, find_date_style
+from plaudit.tables.schema.columns import Guess
+from plaudit.tables.schema.dates import DateStyle, find_date_style, is_relative
 from plaudit.tables.schema.stars import as_stars, find_scale, parse_rating
 from plaudit.tables.schema.survey import Survey
 
@@ -19,7 +20,16 @@ _FAULTS = {
     "malformed": "malformed and could not be read",
     "rating": "with a rating that is not a number on the scale",
     "date": "with a date that could not be read (--date-format may help)",
+    "relative": "left undated, with no day to count back from (give the day of the export with --as-of YYYY-MM-DD)",
 }
+# Google's exports put a translation before or after the original, each under such a line.
+_TRANSLATION = re.compile(
+    r"\((?=[^()\n]*Google)[^()\n]{,30}(?:Translated|Trad[uo]|übersetzt|Vertaald|Oversat)[^()\n]{,30}\)\s*"
+    r"([^\s.].*?)(?:\s*\((?:Original\w*|Origineel|(?:Avis|Texte) d.origine)\)|\Z)",
+    re.DOTALL,
+)
+# All that a spreadsheet leaves of a long number.
+_ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d{12,}0000")
 
 
 class Layout:
@@ -33,48 +43,61 @@ class Layout:
         options: ReadOptions,
         roles: Collection[str],
         *,
+        captions: Mapping[str, str],
         text_only: bool = False,
     ) -> None:
         sample = survey.sample()
         self.name, self.kinds = name, survey.kinds
-        self.guess = guess_columns(sample, options, roles, name)
-        columns = self.guess.columns
-        ratings = sample[columns["rating"]] if "rating" in columns else []
-        labels = [label for cell in ratings if (label := parse_rating(cell)) is not None]
-        self.scale = find_scale(ratings)
+        self.guess = Guess(sample, captions, options, roles, name)
+        cells = {role: sample[column] for role, column in self.guess.columns.items()}
+        labels = [label for cell in cells.get("rating", ()) if (label := parse_rating(cell)) is not None]
+        self.scale = find_scale(cells.get("rating", ()))
         self.has_numeric_ratings = sum(isinstance(label, str) for label in labels) <= len(labels) / 2
-        self._filled = {role: column for role, column in columns.items() if role == "text" or not text_only}
+        written = set(zip(*(map(as_text, cells.get(role, ())) for role in ("writer", "text")), strict=False))
+        self._stock_names = {name for name, count in Counter(name for name, _ in written).items() if count > 2}
+        self._filled = {} if text_only else {role: name for role, name in self.guess.columns.items() if role != "text"}
         self.dates = DateStyle()
         if column := self._filled.get("date"):
             every_cell = (cell_at(record, column) for record in records)
-            self.dates = find_date_style(sample[column], every_cell, options.date_format, f"{name}, column {column!r}")
+            self.dates = find_date_style(sample[column], every_cell, options, f"{name}, column {column!r}")
         self.forget_faults()
 
     def fill(self, row: Row) -> Row:
         """Set the row's roles from its own columns."""
+        for column in self.guess.texts:
+            self._add_text(row, column, cell_at(row.input, column))
         for role, column in self._filled.items():
-            cell = cell_at(row.input, column)
-            if role == "text":
-                if isinstance(cell, list | dict):
-                    row.malformed = f"{column!r} holds a list or an object, not text"
-                else:
-                    row.text = as_text(cell)
-            elif is_blank(cell):
+            if is_blank(cell := cell_at(row.input, column)):
                 continue
-            elif role == "rating":
+            if role == "rating":
                 row.rating = parse_rating(cell)
                 row.stars = as_stars(row.rating, self.scale)
                 if row.stars is None and self.has_numeric_ratings and row.rating not in (0, -1):
                     self.count_fault(role, row, cell)
             elif role == "date":
-                row.date = self.dates.parse(cell)
-                row.moment = row.date and dt.datetime.combine(row.date, dt.time(), dt.UTC)
+                row.moment = self.dates.parse(cell)
+                row.date = row.moment and row.moment.date()
                 if row.date is None:
-                    self.count_fault(role, row, cell)
-            else:
-                text = as_text(cell) or ""
-                setattr(row, role, text if role == "title" else " ".join(unicodedata.normalize("NFC", text).split()))
+                    self.count_fault("relative" if is_relative(as_text(cell)) else role, row, cell)
+            elif role == "title":
+                row.title = as_text(cell)
+            elif role != "review_id" or not _ROUNDED_ID.fullmatch(as_text(cell)):
+                setattr(row, role, " ".join(unicodedata.normalize("NFC", as_text(cell)).split()))
+        if row.writer in self._stock_names and row.moment and row.moment.time() == dt.time():
+            row.writer = None  # "A customer" and a day do not tell one writer from another
         return row
+
+    def _add_text(self, row: Row, column: str, cell: Any) -> None:
+        if isinstance(cell, list | dict):
+            row.malformed = f"{column!r} holds a list or an object, not text"
+            return
+        text = cell if isinstance(cell, str) else as_text(cell) or None
+        if text and "Google" in text and (translated := _TRANSLATION.search(text)):
+            text = translated[1]
+        if len(self.guess.texts) == 1:
+            row.text = text
+        elif text and text.strip().casefold() not in ("", "no negative", "no positive"):  # Booking.com's blanks
+            row.text = f"{row.text}\n\n{text}" if row.text else text
 
     def forget_faults(self) -> None:
         self.faults: Counter[str] = Counter()

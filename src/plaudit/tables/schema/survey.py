@@ -1,12 +1,10 @@
-"""A first pass over a file: how many rows it has, which columns, and an even sample to guess from."""
+"""A first pass over a file: which columns it has, and an even sample to guess from."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from plaudit.tables.cells import Record
+from plaudit.tables.cells import Record, dotted_cells
 
 SAMPLE_ROWS = 1000
-_SAMPLE_CHARACTERS = 200
 
 
 class Survey:
@@ -25,7 +23,8 @@ class Survey:
                 if cell is not None:
                     kinds.add(object if type(cell) is int and abs(cell) > 2**53 else type(cell))
         if self._seen % self._step == 0:
-            self._rows.append(dict(_cells(record)))
+            cells = dotted_cells(record)
+            self._rows.append({name: cell[:200] if isinstance(cell, str | list) else cell for name, cell in cells})
             if len(self._rows) == 2 * SAMPLE_ROWS:
                 self._rows, self._step = self._rows[::2], 2 * self._step
         self._seen += 1
@@ -34,13 +33,3 @@ class Survey:
         """Cells by column. A cell inside an object is also there under its dotted path."""
         names = dict.fromkeys(self.kinds) | {name: None for row in self._rows for name in row}
         return {name: [row.get(name) for row in self._rows] for name in names}
-
-
-def _cells(record: Record, prefix: str = "") -> Iterable[tuple[str, Any]]:
-    for name, cell in record.items():
-        if isinstance(cell, dict):
-            yield f"{prefix}{name}", {}
-            if prefix.count(".") < 3:
-                yield from _cells(cell, f"{prefix}{name}.")
-        else:
-            yield f"{prefix}{name}", cell[:_SAMPLE_CHARACTERS] if isinstance(cell, str | list) else cell
