@@ -1,5 +1,6 @@
 """Plaudit reads customer reviews and says what people think and why."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
     from plaudit.training.api import train_aspects as train_aspects
     from plaudit.training.api import train_rating as train_rating
     from plaudit.training.api import train_statements as train_statements
+
+# ONNX Runtime reports to its makers unless this is set before it is imported. Every command and worker starts here.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # How a notebook shows a result. It is set here so that the result types import nothing of ours.
 Result._repr_html_ = _result_html  # type: ignore[attr-defined]

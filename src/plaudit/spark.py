@@ -26,7 +26,6 @@ from plaudit.tables.output.arrow import result_schema, to_arrow
 from plaudit.tables.saved import RESULT_COLUMN
 
 with needs_extra("spark"):
-    from pyspark import SparkFiles
     from pyspark.sql import DataFrame, SparkSession
     from pyspark.sql.pandas.types import from_arrow_schema
     from pyspark.sql.types import NullType, StringType, StructField, StructType
@@ -34,7 +33,7 @@ with needs_extra("spark"):
 __all__ = ["analyze"]
 
 _ROWS_AT_ONCE = 2000
-_shipped: WeakKeyDictionary[SparkSession, set[str]] = WeakKeyDictionary()
+_shipped: WeakKeyDictionary[object, set[str]] = WeakKeyDictionary()
 
 
 class _Model(NamedTuple):
@@ -55,9 +54,8 @@ def analyze(
 ) -> DataFrame:
     """Return `dataframe` with one more column: a struct with the fields of `Result.to_dict`.
 
-    `tasks` is any of rating, title, highlights, aspects and statements; all by default.
-    `models` are folders on the driver, or
-    hf://owner/name; each replaces the bundled model of its kind, and is shipped to the executors.
+    `tasks` is any of rating, title, highlights, aspects and statements; all by default. `models` are folders on the
+    driver, or hf://owner/name; each replaces the bundled model of its kind, and is shipped to the executors.
     `plaudit report` reads the frame's Parquet output if `output_column` is left as it is.
     """
     asked = checked_tasks(tasks)
@@ -98,9 +96,11 @@ def _ship(session: SparkSession, folder: Folder) -> str:
         with replacing(archive) as draft, ZipFile(draft, "w", strict_timestamps=False) as packed:
             for name in [MANIFEST, *folder.manifest.files]:
                 packed.write(folder.path / name, name)
-    if archive.name not in _shipped.setdefault(session, set()):
+    # Sessions of one context share its archives, and may not add one twice. With Spark Connect, each has its own.
+    shipped = _shipped.setdefault(getattr(session, "sparkContext", session), set())
+    if archive.name not in shipped:
         session.addArtifact(str(archive), archive=True)
-        _shipped[session].add(archive.name)
+        shipped.add(archive.name)
     return archive.name
 
 
@@ -134,6 +134,8 @@ def _analyze_batches(
 @lru_cache(maxsize=2)
 def _worker_analyzer(models: tuple[_Model, ...]) -> Analyzer:
     """Spark keeps a Python worker for each core from task to task, and this keeps the models in it."""
+    from pyspark import SparkFiles  # executors have it, and a Spark Connect client does not
+
     folders = []
     for model in models:
         folders.append(open_folder(Path(SparkFiles.get(model.archive)) if model.archive else BUNDLED / model.kind))

@@ -1,5 +1,6 @@
 import json
 import shutil
+import subprocess
 import sys
 from datetime import date
 
@@ -50,8 +51,9 @@ def test_results_equal_the_librarys_and_report_reads_them(spark, reviews, tmp_pa
         saved, parse_float=lambda number: pytest.approx(float(number), abs=1e-4)
     )
     assert rows == [row.asDict() for row in reviews.collect()]
+    assert results[-1].statements
 
-    counts = make_report(tmp_path / "out", models=["is never loaded"]).to_dict()["reviews"]
+    counts = make_report(tmp_path / "out").to_dict()["reviews"]
     assert (counts["total"], counts["analyzed"]) == (len(TEXTS), sum(result.status == "ok" for result in results))
 
 
@@ -60,7 +62,7 @@ def test_a_custom_model_is_shipped_to_the_executors(spark, tmp_path):
     manifest = json.loads((folder / "manifest.json").read_bytes())
     (folder / "manifest.json").write_text(json.dumps(manifest | {"labels": list("abcde")}))
     texts = spark.range(8, numPartitions=8).selectExpr("'Good lid.' as text")
-    analyze(texts, "text", models=folder)
+    analyze(spark.newSession().sql("select 'Bad lid.' as text"), "text", models=folder)
     scored = analyze(texts, "TEXT", tasks=["rating"], models=[folder], output_column="mine")
     shutil.rmtree(folder)
 
@@ -74,6 +76,12 @@ def test_a_worker_keeps_its_models_and_refuses_ones_that_are_not_the_drivers():
     assert _worker_analyzer((model,)) is _worker_analyzer((model,))
     with pytest.raises(plaudit.ModelError, match="same Plaudit"):
         _worker_analyzer((model._replace(fingerprint="other"),))
+
+
+def test_a_spark_connect_client_can_import_it():
+    # The pyspark-client package is PySpark without these two.
+    program = "import sys; sys.modules['pyspark.core'] = sys.modules['py4j'] = None; import plaudit.spark"
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_damaged_bytes_and_doubled_columns_do_not_fail_the_job(spark):

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer, DebertaV2Config, DebertaV2Model
@@ -83,6 +84,18 @@ def test_an_encoders_embeddings_and_frozen_layers_stay_as_they_came(made_up, ber
 def test_an_encoder_refuses_an_adversarial_step(made_up, bert):
     with pytest.raises(DataError, match="adversarial_step"):
         fitted_model(made_up, "rating", {"adversarial_step": 0.1}, encoder=bert)
+
+
+def test_a_graph_too_large_for_one_file_is_exported_all_the_same(made_up, bert, assert_alike, monkeypatch):
+    export = torch.onnx.export
+
+    def export_as_past_2_gib(network, inputs, path, **options):
+        export(network, inputs, path, **options)
+        onnx.save(onnx.load(path), path, save_as_external_data=True, size_threshold=0, convert_attribute=True)
+
+    monkeypatch.setattr(torch.onnx, "export", export_as_past_2_gib)
+    fitted = fitted_model(made_up, "aspects", encoder=bert)
+    assert_alike(exported(fitted, compact=False).analyze(TEXTS[1:2])[0], fitted.analyzer().analyze(TEXTS[1:2])[0])
 
 
 def test_compact_weights_stay_close(made_up, bert):

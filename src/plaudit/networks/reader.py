@@ -11,6 +11,11 @@ from plaudit.settings import Settings
 from plaudit.text.vocabulary import PAD, UNKNOWN
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    """GPUs before Ampere only emulate it, which is slower than float32."""
+    return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+
+
 class PretrainedEncoder(nn.Module):
     """A Hugging Face encoder whose state for a word is that of the word's first piece."""
 
@@ -21,7 +26,7 @@ class PretrainedEncoder(nn.Module):
 
     def forward(self, piece_ids: Tensor, is_piece: Tensor, word_pieces: Tensor) -> Tensor:
         """piece_ids, is_piece: (window, piece). word_pieces: (batch, token). Returns (batch, token, width)."""
-        with torch.autocast("cuda", torch.bfloat16, enabled=piece_ids.is_cuda and torch.cuda.is_bf16_supported()):
+        with torch.autocast("cuda", torch.bfloat16, enabled=has_bfloat16(piece_ids.device)):
             states = self.transformer(input_ids=piece_ids, attention_mask=is_piece.long()).last_hidden_state
         return self.projection(take_tokens(states.float(), word_pieces))
 

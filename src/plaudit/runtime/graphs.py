@@ -42,6 +42,8 @@ class OnnxGraphs:
     def _open(self, name: str) -> tuple[Any, list[str]]:
         import onnxruntime
 
+        # For what ORT_DISABLE_TELEMETRY does not reach: Windows' own tracing, and an import made before Plaudit's.
+        onnxruntime.disable_telemetry_events()
         # Another model's graph would run on this one's words and states, and give nonsense without failing.
         if self._stored_manifest() != self._manifest:
             raise ModelError(f"{self._folder} was replaced or removed after it was loaded. Load the model again.")

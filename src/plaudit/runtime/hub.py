@@ -3,11 +3,11 @@
 import os
 import re
 import shutil
-import tempfile
 from pathlib import Path
 
 from plaudit.errors import ModelError, needs_extra
 from plaudit.runtime.folder import MANIFEST, Folder, open_folder, read_manifest
+from plaudit.support.atomic import scratch_beside
 
 SCHEME = "hf://"
 _PART = r"\w[\w.-]*"
@@ -79,9 +79,8 @@ def _fetch(reference: str, repository: str, revision: str | None, subfolder: str
 
 def _copy_whole(files: list[Path], folder: Path) -> None:
     """The Hub's cache is made of symlinks, and ONNX Runtime refuses weights that resolve outside a graph's folder."""
-    folder.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        draft = Path(scratch, folder.name)
+    with scratch_beside(folder) as scratch:
+        draft = scratch / folder.name
         draft.mkdir()
         for file in files:
             shutil.copyfile(file, draft / file.name)

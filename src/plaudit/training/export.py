@@ -1,15 +1,15 @@
 """A network's methods as ONNX graphs that read their weights from the folder's one weights file."""
 
-import io
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import onnx
 import torch
-from onnx import TensorProto, helper
+from onnx import TensorProto, external_data_helper, helper
 from torch import Tensor, nn
 
 from plaudit.runtime.folder import WEIGHTS, AspectManifest, RatingManifest
@@ -28,7 +28,10 @@ def export_graphs(fitted: Fitted, folder: Path, compact: bool) -> None:
     save_weights(network, folder / WEIGHTS, compact)
     stored = locate_weights(folder / WEIGHTS)
     for name, inputs in _sample_calls(fitted):
-        model = _trace(network, name, inputs)
+        # Past 2 GiB, the exporter puts the weights in files beside the graph, so it needs a folder.
+        with TemporaryDirectory(dir=folder) as scratch:
+            _trace(network, name, inputs, traced := Path(scratch, "traced.onnx"))
+            model = _load_without_weights(traced, stored)
         _point_at_stored_weights(model.graph, stored)
         (folder / f"{name}.onnx").write_bytes(model.SerializeToString())
 
@@ -72,8 +75,7 @@ class _Method(nn.Module):
         return getattr(self.network, self._name)(**dict(zip(self._input_names, inputs, strict=True)))
 
 
-def _trace(network: nn.Module, name: str, inputs: Arrays) -> onnx.ModelProto:
-    buffer: Any = io.BytesIO()
+def _trace(network: nn.Module, name: str, inputs: Arrays, path: Path) -> None:
     with warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore")
         # The tracing exporter writes a GRU as ONNX's own GRU, for any length. Folding is left to load time,
@@ -81,14 +83,23 @@ def _trace(network: nn.Module, name: str, inputs: Arrays) -> onnx.ModelProto:
         torch.onnx.export(
             _Method(network, name, list(inputs)).eval(),
             tuple(map(torch.as_tensor, inputs.values())),
-            buffer,
+            str(path),
             dynamo=False,
             opset_version=OPSET,
             do_constant_folding=False,
             input_names=list(inputs),
             dynamic_axes={key: _varying_axes(key, array) for key, array in inputs.items()},
         )
-    return onnx.load_from_string(buffer.getvalue())
+
+
+def _load_without_weights(path: Path, stored: Container[str]) -> onnx.ModelProto:
+    """Constants are read, wherever the exporter put them. The stored weights are left with names and types alone."""
+    model = onnx.load(path, load_external_data=False)
+    for tensor in model.graph.initializer:
+        if tensor.name.removeprefix("network.") in stored:
+            tensor.data_location = TensorProto.DEFAULT
+    external_data_helper.load_external_data_for_model(model, str(path.parent))
+    return model
 
 
 def _varying_axes(name: str, array: np.ndarray) -> dict[int, str]:

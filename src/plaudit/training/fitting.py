@@ -15,6 +15,7 @@ from typing import Any, Protocol
 import lightning
 import numpy as np
 import torch
+from lightning.pytorch.plugins.environments import LightningEnvironment
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
@@ -59,8 +60,7 @@ def fit(task: Task, settings: Settings, job: Job) -> str:
     """Train, and leave the network with the weights that validated best. Returns a line about the run."""
     on_gpu = uses_gpu(job.device)
     schedule = Schedule(task.lengths, settings, job.seed)
-    workers = min((os.cpu_count() or 1) // 2, 6) if on_gpu and sys.platform == "linux" else 0
-    module = _Training(task, settings, schedule, job, workers)
+    module = _Training(task, settings, schedule, job, _loader_workers(on_gpu))
     checkpoints = Checkpoints(job.checkpoints / f"{_run_digest(task, settings, job)}.ckpt") if job.checkpoints else None
     resume_from = checkpoints.path if checkpoints and checkpoints.path.exists() else None
     if resume_from:
@@ -75,6 +75,9 @@ def fit(task: Task, settings: Settings, job: Job) -> str:
         trainer = lightning.Trainer(
             accelerator="cuda" if on_gpu else "cpu",
             devices=1,
+            # Left to guess, Lightning takes a SLURM or MPI job for a cluster, and resumes any hpc_ckpt file it finds.
+            plugins=[LightningEnvironment()],
+            default_root_dir=os.devnull,
             max_epochs=schedule.rounds,
             gradient_clip_val=settings.gradient_norm,
             reload_dataloaders_every_n_epochs=1,
@@ -104,6 +107,10 @@ def uses_gpu(device: str) -> bool:
     if device == "cuda" and not torch.cuda.is_available():
         raise DataError("PyTorch finds no CUDA GPU here. Install a CUDA build of it, or pass --device cpu.")
     return device != "cpu" and torch.cuda.is_available()
+
+
+def _loader_workers(on_gpu: bool) -> int:
+    return min((os.cpu_count() or 1) // 2, 6) if on_gpu and sys.platform == "linux" else 0
 
 
 def learning_rate_of(weight_name: str, settings: Settings) -> float:
@@ -155,6 +162,8 @@ class _Training(lightning.LightningModule):
             batch_size=None,
             collate_fn=lambda rows: as_tensors(self._task.batch(rows)),
             num_workers=self._workers,
+            # Any other way of starting would pickle the examples and the network, for each worker in each round.
+            multiprocessing_context="fork" if self._workers else None,
             generator=torch.Generator(),  # or the loader would draw on the seed that dropout uses
         )
 

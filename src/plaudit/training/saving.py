@@ -12,6 +12,7 @@ from plaudit.evaluation.scores import Evaluation
 from plaudit.runtime.analyzer import analyzer_for
 from plaudit.runtime.folder import MANIFEST, TOKENIZER, VOCABULARY, RatingManifest, file_digest, open_folder
 from plaudit.support.atomic import replacing
+from plaudit.support.folders import names_in
 from plaudit.training.export import export_graphs
 from plaudit.training.job import Fitted
 
@@ -23,11 +24,11 @@ _OWN_FILES = re.compile(
 
 def check_output(output: Path) -> None:
     """Saving replaces the folder, so it may hold an earlier model and nothing else."""
-    names = [path.name for path in output.iterdir()] if output.is_dir() else []
+    names = names_in(output)
     is_model = MANIFEST in names and all(map(_OWN_FILES.fullmatch, names))
     if output.is_file() or (names and not is_model):
         raise DataError(f"{output} exists and is not just a model, so it will not be replaced. Choose a new folder.")
-    if output.absolute() == Path.cwd():
+    if output.resolve() == Path.cwd().resolve():
         raise DataError("The model needs a folder of its own, not the working folder. Choose a new one.")
 
 
