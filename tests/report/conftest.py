@@ -1,33 +1,63 @@
 import csv
 import re
+from zlib import crc32
 
+import numpy as np
 import pytest
 
 import plaudit
 from plaudit.report import make_report
-from plaudit.results import Aspect, Rating, Result, Span
+from plaudit.results import Aspect, Rating, Result, Span, Statement
 
 PRAISE = "great|lovely|sturdy|cheap as chips"
 COMPLAINTS = "awful|loose|dim|stopped working|too small|overpriced|wobbles|sheds"
 OPINION = re.compile(
     rf"(?:\b(?:the|this) (?P<term>[^.!]{{1,60}}?) (?:is|are) )?(?P<phrase>(?P<praise>{PRAISE})|{COMPLAINTS})", re.I
 )
+STATEMENTS = {
+    "problem": r"(?:(?<=the )[\w ]{1,60}? (?:is|are) )?(?:awful|loose|dim)|stopped working|too small|signs me out",
+    "safety": r"caught fire|gave me a shock",
+    "request": r"please add \w+",
+}
+STATEMENT = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in STATEMENTS.items()), re.I)
+SYNONYMS = {"zipper": "zip", "item": "product", "flame": "fire", "batterie": "battery"}
+
+
+class WordEncoder:
+    """Stands in for the encoder: texts are alike as far as they share words, or words in `SYNONYMS`."""
+
+    names = ("lid is loose", "battery is awful", "cord is awful", "stopped working", "too small", "caught fire")
+
+    @property
+    def name_vectors(self):
+        return self.embed(self.names)
+
+    def embed(self, texts):
+        vectors = np.zeros((len(texts), 512), np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            words = [word.removesuffix("s") for word in re.findall(r"\w+", text.lower()) if word not in ("is", "are")]
+            for place, word in enumerate(words or [""]):
+                vector[crc32(SYNONYMS.get(word, word).encode()) % 512] += 1 if place else 2
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 class PatternAnalyzer:
-    """Stands in for the models: reads "The lid is loose" and "Stopped working", and keeps the texts it was given."""
+    """Stands in for the models: reads "The lid is loose" and "Stopped working", and keeps what it was asked."""
 
     labels = (1, 2, 3, 4, 5)
+    encoder = WordEncoder()
 
     def __init__(self):
-        self.texts = []
+        self.texts, self.tasks = [], []
 
     def describe_models(self):
         return []
 
     def analyze(self, texts, tasks=None):
+        tasks = tasks or ["rating", "aspects", "statements"]
         self.texts += texts
-        return [self.read(text, tasks or ["rating", "aspects"]) for text in texts]
+        self.tasks += list(tasks) * len(texts)
+        return [self.read(text, tasks) for text in texts]
 
     def read(self, text, tasks):
         if not text or text.startswith("zxqv"):
@@ -42,14 +72,16 @@ class PatternAnalyzer:
         ]
         label = 1 if any(aspect.sentiment == "negative" for aspect in aspects) else 5
         rating = Rating(label, float(label), {str(star): float(star == label) for star in self.labels})
-        return Result(text, rating=rating, aspects=aspects if "aspects" in tasks else None)
+        statements = [Statement(found.lastgroup, found[0], *found.span()) for found in STATEMENT.finditer(text)]
+        found = {"rating": rating, "aspects": aspects, "statements": statements}
+        return Result(text, **{task: found[task] for task in tasks if task in found})
 
 
 @pytest.fixture(autouse=True)
 def analyzer(monkeypatch, tmp_path):
     """Work in an empty folder, with the stand-in in place of the bundled models."""
     stand_in = PatternAnalyzer()
-    monkeypatch.setitem(vars(plaudit), "load", lambda *models, threads=None: stand_in)
+    monkeypatch.setitem(vars(plaudit), "load", lambda *models, **settings: stand_in)
     monkeypatch.chdir(tmp_path)
     return stand_in
 

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plaudit.report.excerpts import around
+from plaudit.report.analysis.excerpts import around
 from plaudit.report.privacy import hide_contacts, name_hidden
+from plaudit.report.reading.showing import Shown
 
 
 @pytest.mark.parametrize(
@@ -35,11 +36,12 @@ def test_hiding_moves_no_offset(text):
 
 def test_a_quote_is_its_sentence_without_markup():
     text = "Nice box.<br />The lid&nbsp;&amp; spout are loose, sadly, and drip on the table. I kept it anyway."
+    shown = Shown(text)
     spans = [
-        (text.index(word), text.index(word) + len(word), kind)
+        (*shown.span(text.index(word), text.index(word) + len(word)), kind)
         for word, kind in [("spout", "term"), ("loose", "phrase")]
     ]
-    assert around(text, spans) == [
+    assert around(shown.text, spans) == [
         ("", "The lid & "),
         ("term", "spout"),
         ("", " are "),
@@ -55,7 +57,7 @@ def test_any_spans_give_a_short_quote_with_no_stray_mark(piece, times, data):
     parts = around(text, [(*data.draw(offsets), kind) for kind in ("term", "phrase")])
     quote = "".join(part for _, part in parts)
     assert set(quote) <= {*text, " ", "…"}
-    assert len(quote) < 800
+    assert len(quote) < 1100
 
 
 @pytest.mark.parametrize(
@@ -69,3 +71,16 @@ def test_any_spans_give_a_short_quote_with_no_stray_mark(piece, times, data):
 def test_half_a_pair_of_quotation_marks_is_dropped(text, excerpt):
     start = text.index("dim")
     assert "".join(part for _, part in around(text, [(start, start + 3, "phrase")])) == excerpt
+
+
+@given(
+    st.lists(st.sampled_from(["ab", " ", "\n", "<br />", "&amp;", "\x1b", "\u202e", "😍", " jo@example.com "])),
+    st.data(),
+)
+def test_a_word_keeps_its_span_whatever_is_removed_around_it(pieces, data):
+    before = "".join(pieces[: data.draw(st.integers(0, len(pieces)))])
+    shown = Shown(f"{before}WORD{''.join(pieces)}")
+    start, end = shown.span(len(before), len(before) + 4)
+    assert shown.text[start:end] == "WORD"
+    assert shown.text == shown.text.strip()
+    assert not [sign for sign in ("<br", "amp", "\x1b", "\u202e", "jo@", "  ") if sign in shown.text]

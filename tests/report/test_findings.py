@@ -6,8 +6,7 @@ from python_calamine import CalamineWorkbook
 
 from plaudit.errors import DataError
 from plaudit.report import make_report
-from plaudit.report.analysis import quotes
-from plaudit.report.analysis.sentences import percent
+from plaudit.report.analysis.wording import one_decimal, percent
 
 
 def review(text, stars=3, product="A", **others):
@@ -21,7 +20,7 @@ def test_a_rise_in_one_product_is_reported_with_its_counts(findings, year):
     assert alert["before"] == {"from": "2025-01-01", "to": "2025-09-30", "complaints": 18, "reviews": 360}
     assert alert["after"] == {"from": "2025-10-01", "to": "2025-12-31", "complaints": 36, "reviews": 120}
     assert found["summary"]["trend"] == [
-        "Complaints about lid are rising for Quillo Kettle: 30% of reviews in Oct–Dec 2025 (36 of 120), "
+        "Complaints about “lid is loose” are rising for Quillo Kettle: 30% of reviews in Oct–Dec 2025 (36 of 120), "
         "up from 5.0% in Jan–Sep 2025."
     ]
     assert found["trend"]["unit"] == "month"
@@ -36,7 +35,7 @@ def test_a_rarer_complaint_comes_first_when_it_costs_more_stars(findings):
 def test_a_review_under_several_products_counts_once_overall_and_once_for_each(findings, analyzer):
     rows = [review("The lid is loose.", product=product, review_id="R1") for product in "ABB"]
     found = findings([*rows, review("The lid is loose!", product="B", review_id="R2")])
-    assert found["reviews"] == {"total": 4, "analyzed": 2, "duplicates": 2, "skipped": {}}
+    assert found["reviews"] == {"total": 4, "analyzed": 2, "duplicates": 2, "filtered": 0, "skipped": {}}
     assert found["topics"][0]["complaints"] == 2
     assert {p["name"]: p["topics"][0]["complaints"] for p in found["products"]} == {"A": 1, "B": 2}
     assert len(analyzer.texts) == 2
@@ -54,7 +53,13 @@ def test_files_that_each_number_their_rows_share_no_review(export):
 
 def test_every_row_left_out_is_counted_and_named(findings):
     found = findings([review("Too small."), review(""), review("zxqv blorp"), review("", product="B")])
-    assert found["reviews"] == {"total": 4, "analyzed": 1, "duplicates": 0, "skipped": {"empty": 2, "unreadable": 1}}
+    assert found["reviews"] == {
+        "total": 4,
+        "analyzed": 1,
+        "duplicates": 0,
+        "filtered": 0,
+        "skipped": {"empty": 2, "unreadable": 1},
+    }
     assert [origin["row"] for origin in found["left_out_rows"]["empty"]] == [1, 3]
     assert "3 were left out: 2 with no text and 1 that the model cannot read" in found["summary"]["rows"][1]
 
@@ -91,13 +96,6 @@ def test_words_of_each_rating_and_contradicting_reviews(findings):
     assert [(quote["row"], quote["stars"]) for quote in found["disagreements"]["quotes"]] == [(40, 1)]
 
 
-def test_a_full_page_still_has_a_quote_for_each_topic_of_each_product(findings, year, monkeypatch):
-    monkeypatch.setattr(quotes, "BUDGET_BYTES", 12_000)
-    found = findings(year)["quotes"]
-    assert len(found) < 130
-    assert len({(quote["topic"], *quote["products"]) for quote in found}) == 6
-
-
 @pytest.mark.parametrize("saved", ["saved.jsonl", "saved.parquet", "parts/"])
 def test_saved_results_give_the_same_findings_without_the_models(cli, export, year, analyzer, saved):
     path = export([*year, {**year[0], "review_id": "E", "text": ""}])
@@ -107,13 +105,6 @@ def test_saved_results_give_the_same_findings_without_the_models(cli, export, ye
     again = make_report(saved).to_dict()
     assert {**again, "sources": None} == {**direct, "sources": None}
     assert analyzer.texts == []
-
-
-def test_results_saved_without_aspects_are_analyzed(cli, export):
-    cli("analyze", export(["Too small."]), "-o", "saved.jsonl", "--tasks", "rating")
-    found = make_report("saved.jsonl")
-    assert found.to_dict()["topics"][0]["name"] == "size"
-    assert "ran again on 1 row saved without aspects" in found.notes[-1]
 
 
 @pytest.mark.parametrize(("share", "shown"), [(5 / 40, "13%"), (5 / 80, "6.3%"), (0.1, "10%"), (0, "0%")])
@@ -126,7 +117,7 @@ def test_the_command_writes_the_same_findings_three_ways(cli, export, year):
     assert done.status == 0
     found = json.loads(Path("r.json").read_text("utf-8"))
     assert found == make_report("reviews.csv").to_dict()
-    sentence = "Start with battery: 192 of 960 reviews (20%) complain about it"
+    sentence = "Start with “battery is awful”: 192 of 960 reviews (20%) report it"
     assert sentence in done.out
     assert sentence in Path("r.html").read_text("utf-8")
     book = CalamineWorkbook.from_path("r.xlsx")
@@ -181,13 +172,6 @@ def test_rows_whose_text_is_in_another_column_name_it(findings):
     assert "in the column “comments”" in findings(rows)["summary"]["rows"][-2]
 
 
-def test_the_first_sentence_gives_typical_wordings_without_near_repeats(findings):
-    found = findings(
-        ["The lid is loose."] * 4 + ["The lid is LOOSE."] * 3 + ["The lid is dim.", "The lid is awful."] * 2
-    )
-    assert found["summary"]["fix"][0].endswith("They say “loose” and “dim”.")
-
-
 def test_function_words_mark_no_rating(findings):
     found = findings([review("It was awful when I got it.", 1)] * 20 + [review("Lovely.", 5)] * 20)
     assert [word["word"] for word in found["star_words"][0]["words"]] == ["awful"]
@@ -195,3 +179,49 @@ def test_function_words_mark_no_rating(findings):
 
 def test_a_mostly_unreadable_export_says_so_before_any_finding(findings):
     assert "rest on 1 review." in findings(["zxqv one", "zxqv two", "Lovely."])["summary"]["fix"][0]
+
+
+def test_a_topics_typical_wordings_have_no_near_repeats(findings):
+    found = findings(["The lid is loose."] * 4 + ["The lid is LOOSE."] * 3 + ["The lid is dim."] * 2)
+    assert found["topics"][0]["complaint_phrases"] == ["loose", "dim"]
+
+
+@pytest.mark.parametrize(("gap", "shown"), [(2.25, "2.3"), (2.35, "2.4"), (1.04, "1.0")])
+def test_a_star_gap_rounds_as_a_spreadsheet_does(gap, shown):
+    assert one_decimal(gap) == shown
+
+
+def test_a_gaps_interval_stays_on_the_scale(findings):
+    found = findings([review("The lid is loose.", 5), review("Lovely.", 1), review("Great.", 5), review("Fine.", 1)])
+    assert found["topics"][0]["star_gap_interval"][0] == -4
+
+
+def test_an_unhappy_reviews_praise_is_counted_but_not_quoted(findings):
+    found = findings([review("The lid is lovely.", 1), review("The lid is great.", 5)])
+    assert (found["topics"][0]["praise"], [quote["stars"] for quote in found["quotes"]]) == (2, [5])
+
+
+def test_only_a_review_that_contradicts_its_stars_is_rated(findings, analyzer):
+    findings([review("The lid is loose.", 1), review("Lovely.", 5), review("Great!", 1)])
+    assert (analyzer.tasks.count("rating"), analyzer.texts[-1]) == (1, "Great!")
+
+
+@pytest.mark.parametrize("missing", ["aspects", "statements"])
+def test_only_the_model_that_saved_results_lack_is_run(cli, export, analyzer, missing):
+    saved = ",".join({"rating", "aspects", "statements"} - {missing})
+    cli("analyze", export(["The lid is loose."] * 2), "-o", "saved.jsonl", "--tasks", saved)
+    analyzer.tasks.clear()
+    found = make_report("saved.jsonl")
+    assert analyzer.tasks == [missing] * 2
+    assert (found.report.topics[0].complaints, found.report.issues[0].reviews) == (2, 2)
+    assert f"2 rows saved without {missing}" in found.notes[-1]
+
+
+def test_an_analyzer_that_knows_no_statements_is_helped_by_the_bundled_one(export, analyzer):
+    class Older:
+        def analyze(self, texts, tasks):
+            assert set(tasks) <= {"rating", "aspects"}
+            return [analyzer.read(text, tasks) for text in texts]
+
+    report = make_report(export(["The lid is loose."] * 2), analyzer=Older()).report
+    assert (report.topics[0].complaints, report.issues[0].reviews, set(analyzer.tasks)) == (2, 2, {"statements"})

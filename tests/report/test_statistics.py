@@ -1,11 +1,8 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
 
 from plaudit.report.analysis.statistics import StarsWithinProducts, compare_periods, wilson_interval
-from plaudit.report.reviews import rank_within
 
 
 @pytest.mark.parametrize(("count", "total"), [(0, 10), (3, 10), (10, 10), (412, 4900)])
@@ -41,9 +38,3 @@ def test_two_products_evidence_adds_up():
     # In each, both complaints fall in the later 2 of 10 reviews: one chance in 45.
     change = compare_periods(*(np.array([count, count]) for count in (0, 8, 2, 2)))
     assert change.p_value == pytest.approx(2 / 45**2)
-
-
-@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2))))
-def test_rank_within_counts_earlier_equal_entries(pairs):
-    first, second = np.array(pairs, int).reshape(-1, 2).T
-    assert rank_within(first, second).tolist() == [pairs[:place].count(pair) for place, pair in enumerate(pairs)]

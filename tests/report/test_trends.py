@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from plaudit.report.analysis.periods import calendar_of
-from plaudit.report.analysis.ranking import TopicTable
+from plaudit.report.analysis.ranking import Membership
 from plaudit.report.analysis.trends import find_trends
-from plaudit.report.reviews import Mentions, Reviews
+from plaudit.report.reviews import Reviews
 
 TOPICS = 20
 
@@ -20,10 +20,10 @@ def alerts(seed, volume=lambda product, late: 150, rate=lambda product, late: 0.
     chances = np.full((len(month), TOPICS), 0.05)
     chances[:, 0] = np.vectorize(rate)(product, month >= 9)
     review, topic = np.nonzero(random.random(chances.shape) < chances)
-    unknown, zeros = np.full(len(month), np.nan), np.zeros(len(review), int)
-    reviews = Reviews(unknown, unknown, day, product, ["A", "B"], [np.flatnonzero(product == p) for p in (0, 1)])
-    table = TopicTable(Mentions(review, topic, zeros.astype(bool), zeros, zeros), len(month), TOPICS)
-    return [(a.topic, a.product, a.is_rising) for a in find_trends(reviews, table, calendar_of(day)).alerts]
+    unknown, listed = np.full(len(month), np.nan), [np.flatnonzero(product == p) for p in (0, 1)]
+    reviews = Reviews(unknown, unknown, day, product, ["A", "B"], listed, np.full(len(month), -1), [])
+    table = Membership(review, topic, len(month), TOPICS)
+    return [(a.test.group, a.product, a.test.is_rising) for a in find_trends(reviews, table, calendar_of(day)).alerts]
 
 
 @pytest.mark.parametrize(("before", "after"), [(0.03, 0.12), (0.12, 0.03)])
@@ -57,12 +57,14 @@ def days(first, last, each=1):
 @pytest.mark.parametrize(("every", "unit"), [(1, "month"), (3, "quarter"), (12, "year")])
 def test_the_unit_is_the_shortest_that_the_reviews_fill(every, unit):
     dates = days("2020-01-01", "2025-12-31", each=2)[::every]
-    assert calendar_of(dates).chart_periods(np.arange(len(dates)))[0] == unit
+    assert calendar_of(dates).chart(np.arange(len(dates)))[0] == unit
 
 
 def test_a_part_period_is_marked_and_ends_with_the_export():
     dates = days("2025-01-02", "2025-04-12", each=3)
-    _, periods = calendar_of(dates).chart_periods(np.arange(len(dates)))
+    calendar = calendar_of(dates)
+    unit, numbers = calendar.chart(np.arange(len(dates)))
+    periods = [calendar.period(unit, number, number) for number in numbers]
     assert [period.is_part for period in periods] == [False, False, False, True]
     assert (periods[0].first_day, periods[-1].last_day) == (date(2025, 1, 1), date(2025, 4, 12))
 
@@ -75,3 +77,12 @@ def test_a_mistyped_year_does_not_move_the_latest_months():
     strays = np.array(["1970-01-01", "2052-03-04", "NaT"], "datetime64[D]")
     calendar = calendar_of(np.concatenate([days("2025-01-01", "2025-12-31"), strays]))
     assert (calendar.first_day, calendar.last_day, calendar.strays) == (date(2025, 1, 1), date(2025, 12, 31), 2)
+
+
+@pytest.mark.parametrize(("each", "unit", "count"), [(60, "day", 30), (10, "week", 5)])
+def test_a_busy_month_is_charted_by_day_or_week(each, unit, count):
+    dates = days("2025-03-01", "2025-03-30", each)
+    calendar = calendar_of(dates)
+    found, numbers = calendar.chart(np.arange(len(dates)))
+    latest = calendar.period(unit, numbers[-1], numbers[-1])
+    assert (found, len(numbers), latest.last_day, latest.is_part) == (unit, count, date(2025, 3, 30), False)

@@ -3,17 +3,21 @@
 import json as json_format
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
-from functools import cache
 from pathlib import Path
+from typing import Any
 
 from plaudit.errors import DataError
-from plaudit.report.analysis.findings import Findings, find
+from plaudit.report.analysis.assembly import find
+from plaudit.report.analysis.findings import Findings, json_fields
 from plaudit.report.analysis.sentences import what_was_read
-from plaudit.report.collect import Analyzes, Progress, collect
-from plaudit.report.grouping.topics import format_topics, read_topics
+from plaudit.report.grouping.previous import read_previous
+from plaudit.report.grouping.topics_file import TopicSet, format_topics, read_topics, refuse_to_lose_edits
+from plaudit.report.reading.collect import Progress, collect
+from plaudit.report.reading.models import Analyzes, Models
+from plaudit.report.reading.slices import Compare, Day, Selection, Where
+from plaudit.report.render.digest import write_digest
 from plaudit.report.render.page import write_page
 from plaudit.report.render.workbook import write_workbook
-from plaudit.report.spool import open_spool
 from plaudit.support.atomic import replacing
 from plaudit.tables.output.writers import refuse_overwrite
 from plaudit.tables.paths import path_names
@@ -30,8 +34,14 @@ def make_report(
     html: File | None = None,
     json: File | None = None,
     xlsx: File | None = None,
+    markdown: File | None = None,
     topics: File | None = None,
     write_topics: File | None = None,
+    where: Where | None = None,
+    since: Day = None,
+    until: Day = None,
+    compare: Compare | None = None,
+    previous: File | None = None,
     options: ReadOptions | None = None,
     analyzer: Analyzes | None = None,
     models: Sequence[File] = (),
@@ -41,8 +51,10 @@ def make_report(
 ) -> Findings:
     """Find what to fix, and whether it is getting worse, in exports or in the saved output of `analyze`.
 
-    `html`, `json`, `xlsx` and `write_topics` name the files to write; `topics` names a topics file to follow.
-    Without an `analyzer`, `models` or the bundled ones are loaded, and only if some row has no saved result.
+    `html`, `json`, `xlsx`, `markdown` and `write_topics` name the files to write; `topics` names one to follow.
+    `where` maps columns to a value or a list of alternatives; `since` and `until` are inclusive dates; `compare` is
+    a column and two of its values; `previous` names earlier findings. Each also takes what its flag does.
+    Without an `analyzer`, `models` or the bundled ones are loaded. None runs on a row that has its result saved.
     `progress(stage, done, total)` is called as the work goes on, and `on_open(tables)` once the columns are known.
     """
     inputs = path_names(paths)
@@ -50,35 +62,49 @@ def make_report(
         (html, write_page),
         (json, _write_json),
         (xlsx, write_workbook),
+        (markdown, write_digest),
         (write_topics, _write_topics),
     ]
     outputs = [(Path(path), write) for path, write in asked if path is not None]
     _check_outputs([path for path, _ in outputs], inputs + ([str(topics)] if topics else []))
-    given = read_topics(Path(topics)) if topics is not None else None
+    # New findings may replace the previous ones, and nothing else may.
+    for path in (path for path, write in outputs if previous and write is not _write_json):
+        refuse_overwrite(path, [str(previous)])
+    if write_topics is not None:
+        refuse_to_lose_edits(Path(write_topics))
+    given = read_topics(Path(topics)) if topics is not None else TopicSet()
+    before = read_previous(Path(previous)) if previous is not None else None
+    selection = Selection(where, since, until, compare)
     progress = progress or (lambda stage, done, total: None)
 
-    @cache
-    def load_analyzer() -> Analyzes:
+    def load() -> Any:
         import plaudit
 
-        return analyzer or plaudit.load(*models, threads=threads)
+        return plaudit.load(*models, threads=threads)
 
     with ExitStack() as stack:
         # Made first, so that a folder that cannot be written to is found before the work and not after it.
         drafts = [(stack.enter_context(replacing(path)), write) for path, write in outputs]
-        spool = stack.enter_context(open_spool())
         tables = stack.enter_context(open_tables(inputs, options or ReadOptions()))
         if on_open:
             on_open(tables)
-        collected = collect(tables, tables.row_count, load_analyzer, spool, progress)
+        loaded = Models(analyzer, load)
+        collected = collect(tables, selection, loaded, progress)
         if not len(collected.reviews):
-            counts = {"total": collected.total, "analyzed": 0, "duplicates": 0, "skipped": collected.skipped}
-            cause = what_was_read(counts, stars=None)[-1] if collected.total else "There are no rows."
+            cause = what_was_read(collected.counts, stars=None)[-1] if collected.counts.total else "There are no rows."
             raise DataError(
                 f"No review could be analyzed. {cause} Name the reviews' column with --text-column, "
                 "or pass --model for reviews in another language."
             )
-        findings = find(collected, given, tables, progress)
+        findings = find(
+            collected,
+            tables,
+            loaded.encoder,
+            asked=selection.describe(),
+            given=given,
+            previous=before,
+            progress=progress,
+        )
         for draft, write in drafts:
             write(findings, draft)
     return findings
@@ -94,16 +120,10 @@ def _check_outputs(outputs: list[Path], inputs: list[str]) -> None:
 
 
 def _write_json(findings: Findings, path: Path) -> None:
-    # Each topic's rows are listed only when the encoder reaches them.
-    topics = [
-        {**topic, "complaint_rows": findings.complaint_rows(topic["name"])} for topic in findings.document["topics"]
-    ]
     with path.open("w", encoding="utf-8", errors="replace") as file:
-        json_format.dump(
-            {**findings.document, "topics": topics}, file, ensure_ascii=False, allow_nan=False, default=list
-        )
+        json_format.dump(findings.report, file, ensure_ascii=False, allow_nan=False, default=json_fields)
         file.write("\n")
 
 
 def _write_topics(findings: Findings, path: Path) -> None:
-    path.write_text(format_topics(findings.topics), encoding="utf-8")
+    path.write_text(format_topics(findings.topics), encoding="utf-8", errors="replace")

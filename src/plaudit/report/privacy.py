@@ -19,7 +19,8 @@ _NOT_A_PHONE = re.compile(
     r"|(?:19|20)\d\d ?[-–] ?(?:19|20)\d\d|\d{2,4}0 ?[-–] ?\d{1,3}00"  # a range of years or of round numbers
     r"|\d+\.\d\d ?[-–]? ?\(?\d+\.\d\d)"  # two prices
 )
-_HIDDEN = re.compile(f"({_EMAIL_MARK}+)|{_NUMBER_MARK}+")
+HIDDEN = re.compile(f"({_EMAIL_MARK}+)|{_NUMBER_MARK}+")
+_EMAIL_NAME, _NUMBER_NAME = "[e-mail]", "[phone]"
 
 
 def hide_contacts(text: str) -> str:
@@ -37,11 +38,11 @@ def _hide_emails(text: str) -> str:
 
 
 def name_hidden(text: str) -> str:
-    return _HIDDEN.sub(lambda found: "[e-mail]" if found[1] else "[phone]", text)
+    return HIDDEN.sub(lambda found: _EMAIL_NAME if found[1] else _NUMBER_NAME, text)
 
 
 def has_hidden(text: str) -> bool:
-    return _EMAIL_MARK in text or _NUMBER_MARK in text
+    return _EMAIL_NAME in text or _NUMBER_NAME in text
 
 
 def safe_name(name: str) -> str:

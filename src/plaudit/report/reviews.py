@@ -1,4 +1,4 @@
-"""What is kept of each review: a few numbers in memory, and its opinions."""
+"""What is kept of each review: a few numbers in memory, and its words on disk."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,7 +10,7 @@ Indices = NDArray[np.integer]
 Floats = NDArray[np.floating]
 Flags = NDArray[np.bool_]
 
-NO_PRODUCT = -1
+UNKNOWN = -1
 
 
 class Opinion(NamedTuple):
@@ -30,12 +30,42 @@ class Opinion(NamedTuple):
         return text[self.phrase_start : self.phrase_end]
 
 
+class Stretch(NamedTuple):
+    """Where a statement stands."""
+
+    start: int
+    end: int
+    kind: str
+    probability: float
+    in_title: bool
+
+
+class Content(NamedTuple):
+    """One review's words, fit to show, and what the models found in them."""
+
+    text: str
+    title: str
+    statements: list[Stretch]
+    opinions: list[Opinion]
+    review_id: str | None
+    country: str | None
+    sheet: str | None
+    sheet_row: int
+
+    def field(self, statement: Stretch) -> str:
+        return self.title if statement.in_title else self.text
+
+    def quote(self, statement: Stretch) -> str:
+        return " ".join(self.field(statement)[statement.start : statement.end].split())
+
+
 @dataclass(frozen=True)
 class Reviews:
     """One entry per distinct analyzed review.
 
-    `stars` and `predicted` run from 1 to 5, NaN where unknown; `day` is NaT where unknown. `product` is the first
+    `stars` and `predicted` run from 1 to 5, NaN where unknown; `day` is NaT where unknown. `product` is the largest
     product that shows the review, and `listed[p]` holds, in order, every review that product `p` shows.
+    Versions are numbered from the oldest.
     """
 
     stars: Floats
@@ -44,23 +74,32 @@ class Reviews:
     product: Indices
     product_names: list[str]
     listed: list[Indices]
+    version: Indices
+    version_names: list[str]
 
     def __len__(self) -> int:
         return len(self.stars)
 
 
 @dataclass(frozen=True)
+class Statements:
+    """One entry per statement, ordered by review and then as in its `Content`."""
+
+    review: Indices
+    kind: NDArray[np.str_]
+    probability: Floats
+    quotes: list[str]
+
+
+@dataclass(frozen=True)
 class Mentions:
-    """One entry per review, topic and side, ordered by review. `opinion` is the clearest one's place in its review."""
+    """One entry per review, topic and side, ordered by review. `spans` holds the clearest opinion's four offsets."""
 
     review: Indices
     topic: Indices
     is_praise: Flags
-    opinion: Indices
+    spans: Indices
     clarity: Floats
-
-    def __len__(self) -> int:
-        return len(self.review)
 
 
 class Scope(NamedTuple):
@@ -73,34 +112,11 @@ class Scope(NamedTuple):
 
 def scope_of(reviews: Reviews, product: int | None) -> Scope:
     if product is None:
-        return Scope(None, np.arange(len(reviews)), reviews.product - NO_PRODUCT)
+        return Scope(None, np.arange(len(reviews)), reviews.product - UNKNOWN)
     listed = reviews.listed[product]
     return Scope(product, listed, np.zeros(len(listed), np.int32))
 
 
-def first_copies(identity: NDArray[np.uint64], has_id: Flags, product: Indices) -> Indices:
-    """For each row, the first row that is the same review.
-
-    Rows with one id are one review. Rows with no id are one review only across products: two buyers of one product
-    may both write "Good" on one day, so a product's second such row pairs with another product's second.
-    """
-    repeat = np.where(has_id, 0, rank_within(identity, product))
-    order = np.lexsort((repeat, identity))
-    first = np.empty(len(order), np.int64)
-    first[order] = order[_run_starts(identity[order], repeat[order])]
-    return first
-
-
-def rank_within(*keys: np.ndarray) -> Indices:
-    """How many earlier entries have the same keys."""
-    order = np.lexsort(keys)
-    rank = np.empty(len(order), np.int64)
-    rank[order] = np.arange(len(order)) - _run_starts(*(key[order] for key in keys))
-    return rank
-
-
-def _run_starts(*sorted_keys: np.ndarray) -> Indices:
-    starts = np.zeros(len(sorted_keys[0]), np.int64)
-    changes = np.flatnonzero(np.any([key[1:] != key[:-1] for key in sorted_keys], axis=0)) + 1
-    starts[changes] = changes
-    return np.maximum.accumulate(starts)
+def entries_of(review: int, ordered: Indices) -> range:
+    """Where one review's entries are, among entries ordered by review."""
+    return range(*ordered.searchsorted(np.array([review, review + 1], ordered.dtype)))

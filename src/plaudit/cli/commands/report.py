@@ -25,9 +25,28 @@ def command(
     ] = None,
     json: Annotated[Path | None, typer.Option("--json", metavar="FILE", help="Write the findings as JSON.")] = None,
     xlsx: Annotated[Path | None, typer.Option("--xlsx", metavar="FILE", help="Write the findings for Excel.")] = None,
-    topics: Annotated[Path | None, typer.Option("--topics", metavar="FILE", help="Follow this topics file.")] = None,
+    markdown: Annotated[
+        Path | None, typer.Option("--markdown", metavar="FILE", help="Write a digest of one screen, for chat.")
+    ] = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option("--where", metavar="COLUMN=VALUE", help="Only these rows. Values of one column are alternatives."),
+    ] = None,
+    since: Annotated[str | None, typer.Option("--since", metavar="DATE", help="The first day, as 2025-10-01.")] = None,
+    until: Annotated[str | None, typer.Option("--until", metavar="DATE", help="The last day, as 2025-10-31.")] = None,
+    compare: Annotated[
+        str | None,
+        typer.Option("--compare", metavar="COLUMN=A,B", help="Say which issues differ between two values of a column."),
+    ] = None,
+    previous: Annotated[
+        Path | None,
+        typer.Option("--previous", metavar="FILE", help="Earlier findings: keep their issues, and say what changed."),
+    ] = None,
+    topics: Annotated[
+        Path | None, typer.Option("--topics", metavar="FILE", help="Follow this file of issues and topics.")
+    ] = None,
     write_topics: Annotated[
-        Path | None, typer.Option("--write-topics", metavar="FILE", help="Write the topics, to edit for --topics.")
+        Path | None, typer.Option("--write-topics", metavar="FILE", help="Write the issues and topics, to edit.")
     ] = None,
     model: opt.Models = None,
     threads: opt.Threads = None,
@@ -37,9 +56,11 @@ def command(
     """Say what to fix first, and whether it is getting worse, on one page."""
     from plaudit.report import make_report
 
-    if output and output.suffix.lower() in (".json", ".xlsx", ".csv", ".pdf"):
-        raise DataError(f"-o writes a web page, so {output} would not open. Name it .html; see also --json and --xlsx.")
-    if not (output or json or xlsx or write_topics):
+    if output and output.suffix.lower() in (".json", ".xlsx", ".csv", ".pdf", ".md"):
+        raise DataError(
+            f"-o writes a web page, so {output} would not open. Name it .html; see also --json, --xlsx, --markdown."
+        )
+    if not (output or json or xlsx or markdown or write_topics):
         output = Path("report.html")
     with _stages() as show_progress:
         findings = make_report(
@@ -47,6 +68,12 @@ def command(
             html=output,
             json=json,
             xlsx=xlsx,
+            markdown=markdown,
+            where=where,
+            since=since,
+            until=until,
+            compare=compare,
+            previous=previous,
             topics=topics,
             write_topics=write_topics,
             options=options,
@@ -59,7 +86,7 @@ def command(
         note(line)
     summary, charset = inert("\n".join(findings.summary)), sys.stdout.encoding or "utf-8"
     print(summary.encode(charset, "replace").decode(charset))
-    note(f"Wrote {', '.join(str(path) for path in (output, json, xlsx, write_topics) if path)}")
+    note(f"Wrote {', '.join(str(path) for path in (output, json, xlsx, markdown, write_topics) if path)}")
 
 
 @contextmanager

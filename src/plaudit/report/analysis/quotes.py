@@ -1,94 +1,93 @@
-"""The quotes behind a report's numbers: all of them for a small export, and some for every number of a large one."""
+"""The quotes behind a report's numbers. Different words come before the same words again."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from plaudit.report.collect import Collected
-from plaudit.report.excerpts import Parts, around_opinion
-from plaudit.report.reviews import Indices, Mentions, rank_within
+from plaudit.report.analysis.excerpts import Parts, around
+from plaudit.report.analysis.placement import PlacedIssues, PlacedTopics
+from plaudit.report.analysis.review_list import Review, ReviewStatement
+from plaudit.report.analysis.values import Mark, Quote, TopicQuote
+from plaudit.report.reviews import Floats, Indices, Statements, entries_of
 
-BUDGET_BYTES = 2_600_000
-_OVERHEAD_BYTES = 75
-_MOST_QUOTES = BUDGET_BYTES // _OVERHEAD_BYTES
-
-
-class Demand:
-    """Each number asks for so many of its mentions. Mentions are then taken in turn, until the page is full."""
-
-    def __init__(self, mentions: Mentions, stars: np.ndarray) -> None:
-        # A complaint in a one-star review is more likely to be one than a complaint in a five-star review.
-        tone = np.nan_to_num(stars[mentions.review] - 3) / 2
-        self._clarity = mentions.clarity + 0.05 * np.where(mentions.is_praise, tone, -tone)
-        self._turn = np.full(len(mentions), np.inf, np.float32)
-
-    def ask(self, chosen: Indices, groups: Iterable[np.ndarray], depth: float | np.ndarray) -> None:
-        """Ask for `depth` quotes in each group of the `chosen` mentions, the clearest first."""
-        order = np.argsort(-self._clarity[chosen], kind="stable")
-        rank = np.empty(len(chosen))
-        rank[order] = rank_within(np.zeros(len(chosen), np.int8), *(group[order] for group in groups))
-        # The first quote of any number comes before the later quotes of most.
-        self._turn[chosen] = np.minimum(self._turn[chosen], (rank + 0.1) / depth)
-
-    def in_turn(self) -> Indices:
-        asked = np.flatnonzero(np.isfinite(self._turn))
-        return asked[np.argsort(self._turn[asked], kind="stable")][:_MOST_QUOTES]
-
-    def clearest_first(self, chosen: list[int]) -> list[int]:
-        return sorted(chosen, key=lambda mention: -self._clarity[mention])
+TOPIC_QUOTES = 25
+_UNHAPPY_STARS = 2
 
 
-def draw_quotes(collected: Collected, mentions: Mentions, demand: Demand, names: list[str]) -> list[dict[str, Any]]:
-    excerpts: dict[int, Parts] = {}
-    spent = 0
-    for mention in demand.in_turn().tolist():
-        text, opinions = collected.read(mentions.review[mention])
-        parts = around_opinion(text, opinions[mentions.opinion[mention]])
-        spent += _OVERHEAD_BYTES + sum(map(_page_bytes, parts))
-        if spent > BUDGET_BYTES:
-            break
-        excerpts[mention] = parts
-    chosen = demand.clearest_first(list(excerpts))
-    quotes = describe_quotes(collected, [(int(mentions.review[mention]), excerpts[mention]) for mention in chosen])
-    for mention, quote in zip(chosen, quotes, strict=True):
-        quote["topic"] = names[mentions.topic[mention]]
-        quote["side"] = "praise" if mentions.is_praise[mention] else "complaint"
-    return quotes
+def quote_fields(review: Review, parts: Parts) -> dict[str, Any]:
+    ends = accumulate(len(text) for _, text in parts)
+    marks = [Mark(kind=kind, start=end - len(text), end=end) for (kind, text), end in zip(parts, ends, strict=True)]
+    return {
+        **{name: getattr(review, name) for name in ("file", "row", "sheet", "sheet_row", "stars", "products")},
+        "text": "".join(text for _, text in parts),
+        "spans": [mark for mark in marks if mark.kind],
+        "date": review.day,
+    }
 
 
-def _page_bytes(part: tuple[str, str]) -> int:
-    """The page's data spells some characters as escapes of up to six bytes."""
-    return len(part[1].encode()) + 5 * sum(map(part[1].count, '<"\\'))
+def distinct_first(chosen: Iterable[int], words_of: Callable[[int], str]) -> list[int]:
+    """Keep the order, but let nothing come a second time before all else has come once."""
+    seen = Counter[str]()
+    turns = {}
+    for item in chosen:
+        words = "".join(filter(str.isalnum, words_of(item).casefold()))
+        turns[item] = seen[words]
+        seen[words] += 1
+    return sorted(turns, key=turns.__getitem__)
 
 
-def describe_quotes(collected: Collected, excerpts: list[tuple[int, Parts]]) -> list[dict[str, Any]]:
-    """Give each (review, excerpt) its row, stars, date and products. Span offsets count in the excerpt."""
-    reviews = collected.reviews
-    is_quoted = np.zeros(len(reviews), bool)
-    is_quoted[[review for review, _ in excerpts]] = True
-    products = defaultdict(list)
-    for name, listed in zip(reviews.product_names, reviews.listed, strict=True):
-        for review in listed[is_quoted[listed]].tolist():
-            products[review].append(name)
+class StatementQuotes:
+    PER_ISSUE = 5
+
+    def __init__(self, reviews: Sequence[Review], statements: Statements, issues: PlacedIssues) -> None:
+        self._reviews, self._statements, self._issues = reviews, statements, issues
+
+    def closest(self, issue: int) -> list[int]:
+        return self._best(self._issues.of_statement == issue, self._issues.closeness)
+
+    def of_kind(self, kind: str, most: int | None = None) -> list[Quote]:
+        """One for each review, the surest first."""
+        return list(map(self.quote, self._best(self._statements.kind == kind, self._statements.probability)[:most]))
+
+    def quote(self, place: int) -> Quote:
+        number = int(self._statements.review[place])
+        review = self._reviews[number]
+        said: ReviewStatement = review.statements[place - entries_of(number, self._statements.review).start]
+        return Quote(**quote_fields(review, around(getattr(review, said.field), [(said.start, said.end, said.kind)])))
+
+    def _best(self, is_chosen: np.ndarray, scores: Floats) -> list[int]:
+        quotes, review = self._statements.quotes, self._statements.review
+        order = sorted(np.flatnonzero(is_chosen).tolist(), key=lambda place: (-round(scores[place], 3), quotes[place]))
+        firsts = np.sort(np.unique(review[order], return_index=True)[1])
+        return distinct_first((order[first] for first in firsts), quotes.__getitem__)
+
+
+def topic_quotes(reviews: Sequence[Review], stars: Floats, topics: PlacedTopics) -> list[TopicQuote]:
+    """The clearest on each side of each topic. An unhappy review's praise is too often a model's slip to be quoted."""
+    mentions = topics.mentions
+    tone = np.nan_to_num(stars[mentions.review] - 3) / 2
+    clarity = mentions.clarity + 0.05 * np.where(mentions.is_praise, tone, -tone)
+    order = np.argsort(-clarity, kind="stable")
+    order = order[~(mentions.is_praise & (stars[mentions.review] <= _UNHAPPY_STARS))[order]]
     quotes = []
-    for review, parts in excerpts:
-        ends = accumulate(len(text) for _, text in parts)
-        stars, day = float(reviews.stars[review]), reviews.day[review]
-        quotes.append(
-            {
-                **collected.origin(review),
-                "text": "".join(text for _, text in parts),
-                "spans": [
-                    {"kind": kind, "start": end - len(text), "end": end}
-                    for (kind, text), end in zip(parts, ends, strict=True)
-                    if kind
-                ],
-                "stars": None if np.isnan(stars) else round(stars, 1),
-                "date": None if np.isnat(day) else str(day),
-                "products": products[review],
-            }
-        )
+    for topic, entry in enumerate(topics.entries):
+        of_topic = order[mentions.topic[order] == topic]
+        for is_praise in (False, True):
+            chosen: Indices = of_topic[mentions.is_praise[of_topic] == is_praise][: 2 * TOPIC_QUOTES]
+            found = [_opinion_fields(reviews[mentions.review[place]], mentions.spans[place]) for place in chosen]
+            texts = [fields["text"] for fields in found]
+            quotes += [
+                TopicQuote(**found[place], topic=entry.name, side="praise" if is_praise else "complaint")
+                for place in distinct_first(range(len(found)), texts.__getitem__)[:TOPIC_QUOTES]
+            ]
     return quotes
+
+
+def _opinion_fields(review: Review, spans: Indices) -> dict[str, Any]:
+    term_start, term_end, phrase_start, phrase_end = spans.tolist()
+    return quote_fields(
+        review, around(review.text, [(term_start, term_end, "term"), (phrase_start, phrase_end, "phrase")])
+    )

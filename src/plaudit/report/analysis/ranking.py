@@ -6,59 +6,57 @@ import numpy as np
 from scipy import sparse
 
 from plaudit.report.analysis.statistics import StarGap, StarsWithinProducts
-from plaudit.report.reviews import Indices, Mentions, Reviews, Scope
+from plaudit.report.reviews import Indices
 
 # A gap from three reviews is mostly luck, so each is drawn toward that of all complaints as if by this many more.
 _PRIOR_REVIEWS = 10
 _LEAST_GAP = 0.05
 
 
-class TopicTable:
-    """Which reviews complain of each topic, and which praise it."""
+class Membership:
+    """Which reviews are in which groups: issues, say, or the complaints about each topic."""
 
-    def __init__(self, mentions: Mentions, review_count: int, topic_count: int) -> None:
-        self.topic_count = topic_count
-        self._sides = {}
-        for is_praise in (False, True):
-            on_side = mentions.is_praise == is_praise
-            self._sides[is_praise] = sparse.csr_array(
-                (np.ones(on_side.sum(), bool), (mentions.review[on_side], mentions.topic[on_side])),
-                shape=(review_count, topic_count),
-            )
+    def __init__(self, review: Indices, group: Indices, review_count: int, group_count: int) -> None:
+        self.group_count = group_count
+        self._table = sparse.csr_array((np.ones(len(review), bool), (review, group)), shape=(review_count, group_count))
 
-    def by_topic(self, reviews: Indices, *, is_praise: bool = False) -> list[Indices]:
-        """For each topic, the positions in `reviews` of those that mention it."""
-        columns = self._sides[is_praise][reviews].tocsc()
-        return np.split(columns.indices, columns.indptr[1:-1])[: self.topic_count]
+    def by_group(self, reviews: Indices) -> list[Indices]:
+        """For each group, the positions in `reviews` of its members."""
+        columns = self._table[reviews].tocsc()
+        return np.split(columns.indices, columns.indptr[1:-1])[: self.group_count]
+
+    def counts(self, reviews: Indices) -> Indices:
+        """How many of `reviews` each group has."""
+        return np.bincount(self._table[reviews].indices, minlength=self.group_count)
 
 
 @dataclass(frozen=True)
-class Standing:
-    topic: int
-    complaints: int
-    praise: int
+class Weight:
+    """How much a group's complaints matter. `steadied_gap` is for ordering only."""
+
+    count: int
     star_gap: StarGap | None
-    priority: float
+    steadied_gap: float
 
 
-def rank_topics(reviews: Reviews, table: TopicTable, scope: Scope) -> list[Standing]:
-    """Order the topics that a scope mentions by complaining reviews times their star gap."""
-    stars = StarsWithinProducts(reviews.stars[scope.reviews], scope.strata)
-    complaining = table.by_topic(scope.reviews)
-    praising = table.by_topic(scope.reviews, is_praise=True)
-    overall = stars.gap(np.unique(np.concatenate(complaining))) if complaining else None
+def weigh(groups: list[Indices], stars: StarsWithinProducts) -> list[Weight]:
+    overall = stars.gap(np.unique(np.concatenate(groups))) if groups else None
     usual_gap = overall.gap if overall else 1.0
-    standings = []
-    for topic, (complaints, praise) in enumerate(zip(complaining, praising, strict=True)):
-        if len(complaints) or len(praise):
-            count, gap = len(complaints), stars.gap(complaints)
-            steadied = (count * gap.gap + _PRIOR_REVIEWS * usual_gap) / (count + _PRIOR_REVIEWS) if gap else usual_gap
-            standings.append(Standing(topic, count, len(praise), gap, count * max(steadied, _LEAST_GAP)))
-    return sorted(standings, key=lambda standing: (-standing.priority, -standing.complaints, -standing.praise))
+    weights = []
+    for members in groups:
+        count, gap = len(members), stars.gap(members) if len(members) else None
+        steadied = (count * gap.gap + _PRIOR_REVIEWS * usual_gap) / (count + _PRIOR_REVIEWS) if gap else usual_gap
+        weights.append(Weight(count, gap, steadied))
+    return weights
 
 
-def disagreements(reviews: Reviews) -> Indices:
-    """Reviews that read as one end of the scale and were given the other, the widest apart first."""
-    apart = np.abs(reviews.stars - reviews.predicted)
-    found = np.flatnonzero(apart >= 2.5)
-    return found[np.argsort(-apart[found], kind="stable")]
+def issue_order(weights: list[Weight], names: list[str]) -> list[int]:
+    """Each review counts once, and again for each star lost: a wish of many happy people is worth a ticket too."""
+    priorities = [round(weight.count * (1 + max(weight.steadied_gap, 0)), 6) for weight in weights]
+    return sorted(range(len(names)), key=lambda issue: (-priorities[issue], names[issue]))
+
+
+def topic_order(weights: list[Weight], praise: Indices, names: list[str]) -> list[int]:
+    """By complaining reviews times their star gap."""
+    priorities = [round(weight.count * max(weight.steadied_gap, _LEAST_GAP), 6) for weight in weights]
+    return sorted(range(len(names)), key=lambda t: (-priorities[t], -weights[t].count, -praise[t], names[t]))

@@ -11,6 +11,7 @@ from plaudit.report.reviews import Floats, Indices
 Z_95 = 1.959964
 # Past this variance the normal tail is as good as the exact one, whose cost grows with the square of the counts.
 _LARGEST_EXACT_VARIANCE = 400
+_WIDEST_GAP = 4.0
 
 
 def wilson_interval(count: int, total: int) -> tuple[float, float]:
@@ -21,9 +22,24 @@ def wilson_interval(count: int, total: int) -> tuple[float, float]:
     return max(0.0, (centre - margin) / (total + Z_95**2)), min(1.0, (centre + margin) / (total + Z_95**2))
 
 
+def difference_interval(counts: tuple[int, int], totals: tuple[int, int]) -> tuple[float, float]:
+    """Newcombe's interval for the second share less the first."""
+    first, second = (count / total for count, total in zip(counts, totals, strict=True))
+    (first_low, first_high), (second_low, second_high) = map(wilson_interval, counts, totals)
+    return (
+        second - first - math.hypot(second - second_low, first_high - first),
+        second - first + math.hypot(second_high - second, first - first_low),
+    )
+
+
 class StarGap(NamedTuple):
     gap: float
     margin: float
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """No two ratings lie further apart than the ends of the scale, however few the reviews."""
+        return max(self.gap - self.margin, -_WIDEST_GAP), min(self.gap + self.margin, _WIDEST_GAP)
 
 
 class StarsWithinProducts:
@@ -83,6 +99,11 @@ def compare_periods(before: Indices, before_total: Indices, after: Indices, afte
         seen = int(later.sum())
         tail = float((chances[seen:] if excess > 0 else chances[: seen + 1]).sum())
     return Change(rise / fall if fall else math.inf, min(1.0, 2 * tail))
+
+
+def compare_counts(counts: tuple[int, int], totals: tuple[int, int]) -> float:
+    """The two-sided p-value that two shares are equal."""
+    return compare_periods(*np.array([[counts[0]], [totals[0]], [counts[1]], [totals[1]]])).p_value
 
 
 def _hypergeometric(complaints: float, earlier_total: float, later_total: float) -> Floats:

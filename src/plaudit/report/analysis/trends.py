@@ -2,101 +2,140 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from plaudit.report.analysis.periods import Calendar, Period
-from plaudit.report.analysis.ranking import TopicTable
-from plaudit.report.analysis.statistics import compare_periods
-from plaudit.report.reviews import Reviews, Scope, scope_of
+from plaudit.report.analysis.periods import SHORT_EXPORT_DAYS, Calendar
+from plaudit.report.analysis.ranking import Membership
+from plaudit.report.analysis.statistics import Change, compare_periods
+from plaudit.report.reviews import Indices, Reviews, Scope, scope_of
 
 FALSE_ALARM_RATE = 0.05
 FEWEST_REVIEWS = 30
 FEWEST_COMPLAINTS = 8
 LEAST_ODDS_RATIO = 1.25
 _LEAST_PLAIN_ODDS_RATIO = 1.15
-# The latest months that are compared with those before them, and each comparison's part of the false-alarm rate.
-# Where several show a change, the first is reported.
-_WINDOWS = {3: 0.55, 1: 0.15, 6: 0.15, 12: 0.15}
+_BUSY_WEEK = 200
+
+
+class Window(NamedTuple):
+    """The `latest` periods are compared with the `earlier` ones. `weight` is its part of the false-alarm rate."""
+
+    unit: str
+    latest: int
+    earlier: int
+    weight: float
+
+    def periods(self, calendar: Calendar) -> tuple[range, range]:
+        turn = calendar.last_number(self.unit) - self.latest + 1
+        return range(turn - self.earlier, turn), range(turn, turn + self.latest)
+
+
+_MONTHLY = [
+    Window("month", 3, 12, 0.55),
+    Window("month", 1, 12, 0.15),
+    Window("month", 6, 12, 0.15),
+    Window("month", 12, 24, 0.15),
+]
+_WEEKLY = [Window("week", 1, 4, 0.3), Window("week", 2, 8, 0.15), Window("day", 3, 14, 0.1)]
 
 
 @dataclass(frozen=True)
-class Tally:
-    period: Period
-    complaints: int
-    reviews: int
+class Test:
+    """One group's complaints in two sets of reviews. Each pair is for before, and then for after."""
+
+    group: int
+    complaints: tuple[int, int]
+    reviews: tuple[int, int]
+    change: Change
 
     @property
-    def share(self) -> float:
-        return self.complaints / self.reviews
-
-
-@dataclass(frozen=True)
-class Comparison:
-    topic: int
-    product: int | None
-    months: int
-    before: Tally
-    after: Tally
-    odds_ratio: float
-    p_value: float
+    def shares(self) -> tuple[float, float]:
+        return self.complaints[0] / self.reviews[0], self.complaints[1] / self.reviews[1]
 
     @property
     def is_rising(self) -> bool:
-        return self.after.share > self.before.share
+        return self.shares[1] > self.shares[0]
 
     @property
-    def is_visible(self) -> bool:
-        """Whether the plain shares differ enough to read as a change. A shifting product mix can hide one."""
-        low, high = sorted((self.before.share, self.after.share))
-        return high * (1 - low) >= _LEAST_PLAIN_ODDS_RATIO * low * (1 - high)
+    def is_large(self) -> bool:
+        """The plain shares, which the reader sees, must move the same way as those within products."""
+        low, high = sorted(self.shares)
+        ratio = self.change.odds_ratio
+        moves_within = ratio >= LEAST_ODDS_RATIO if self.is_rising else ratio <= 1 / LEAST_ODDS_RATIO
+        return moves_within and high * (1 - low) >= _LEAST_PLAIN_ODDS_RATIO * low * (1 - high)
+
+
+@dataclass(frozen=True)
+class Shift:
+    product: int | None
+    window: Window
+    test: Test
+    p_value: float
 
 
 @dataclass(frozen=True)
 class Trends:
     """An alert's `p_value` is corrected for all `tests`. `tested` holds the products, and None, that had any."""
 
-    alerts: list[Comparison]
+    alerts: list[Shift]
     tests: int
     tested: set[int | None]
 
 
-def find_trends(reviews: Reviews, table: TopicTable, calendar: Calendar) -> Trends:
-    """Test every topic, overall and in each product, with a weighted Bonferroni correction over the whole report."""
+def find_trends(reviews: Reviews, table: Membership, calendar: Calendar | None) -> Trends:
+    """Test every group, overall and in each product, with a weighted Bonferroni correction over them all."""
+    if calendar is None:
+        return Trends([], 0, set())
     products: list[int | None] = [None]
     if len(reviews.listed) > 1:
         products += [product for product, listed in enumerate(reviews.listed) if len(listed) >= 2 * FEWEST_REVIEWS]
-    tests = [test for product in products for test in _compare(scope_of(reviews, product), table, calendar)]
-    total_weight = sum(_WINDOWS[test.months] for test in tests)
-    alerts: dict[tuple[int, int | None], Comparison] = {}
-    for test in tests:
-        corrected = test.p_value * total_weight / _WINDOWS[test.months]
-        # The plain shares, which the reader sees, must move the same way as those within products.
-        is_large = test.odds_ratio >= LEAST_ODDS_RATIO if test.is_rising else test.odds_ratio <= 1 / LEAST_ODDS_RATIO
-        if corrected <= FALSE_ALARM_RATE and is_large and test.is_visible:
-            alerts.setdefault((test.topic, test.product), replace(test, p_value=corrected))
-    ordered = sorted(alerts.values(), key=lambda alert: (not alert.is_rising, alert.p_value, alert.product is None))
-    return Trends(ordered, len(tests), {test.product for test in tests})
+    windows = _windows(calendar)
+    shifts = [shift for product in products for shift in _shifts(scope_of(reviews, product), table, calendar, windows)]
+    total_weight = sum(shift.window.weight for shift in shifts)
+    alerts: dict[tuple[int, int | None], Shift] = {}
+    for shift in shifts:
+        corrected = shift.p_value * total_weight / shift.window.weight
+        if corrected <= FALSE_ALARM_RATE and shift.test.is_large:
+            alerts.setdefault((shift.test.group, shift.product), replace(shift, p_value=corrected))
+    ordered = sorted(alerts.values(), key=lambda one: (not one.test.is_rising, one.p_value, one.product is None))
+    return Trends(ordered, len(shifts), {shift.product for shift in shifts})
 
 
-def _compare(scope: Scope, table: TopicTable, calendar: Calendar) -> Iterator[Comparison]:
-    months = calendar.month[scope.reviews]
-    complaining = table.by_topic(scope.reviews)
-    strata = int(scope.strata.max(initial=0)) + 1
-    for length in _WINDOWS:
-        turn = calendar.last_month - length + 1
-        spans = [(turn - max(12, 2 * length), turn - 1), (turn, calendar.last_month)]
-        inside = [(months >= first) & (months <= last) for first, last in spans]
-        totals = [np.bincount(scope.strata[flags], minlength=strata) for flags in inside]
-        if min(total.sum() for total in totals) < FEWEST_REVIEWS:
+def _windows(calendar: Calendar) -> list[Window]:
+    """Where several show a change, the first is reported."""
+    if not calendar.has_days:
+        return _MONTHLY
+    if calendar.length <= SHORT_EXPORT_DAYS:
+        return _WEEKLY + _MONTHLY
+    last_week = calendar.numbers("week", np.arange(len(calendar.day))) == calendar.last_number("week")
+    return _MONTHLY + _WEEKLY if last_week.sum() >= _BUSY_WEEK else _MONTHLY
+
+
+def _shifts(scope: Scope, table: Membership, calendar: Calendar, windows: list[Window]) -> Iterator[Shift]:
+    members = table.by_group(scope.reviews)
+    for window in windows:
+        numbers = calendar.numbers(window.unit, scope.reviews)
+        before, after = ((numbers >= side.start) & (numbers < side.stop) for side in window.periods(calendar))
+        for test in compare_within_products(members, scope.strata, before, after):
+            yield Shift(scope.product, window, test, test.change.p_value)
+
+
+def compare_within_products(
+    members: list[Indices], strata: Indices, before: np.ndarray, after: np.ndarray
+) -> Iterator[Test]:
+    """Test each group that has enough complaints. `strata`, `before` and `after` have one entry per review."""
+    size = int(strata.max(initial=0)) + 1
+    totals = [np.bincount(strata[flags], minlength=size) for flags in (before, after)]
+    reviews = int(totals[0].sum()), int(totals[1].sum())
+    if min(reviews) < FEWEST_REVIEWS:
+        return
+    for group, positions in enumerate(members):
+        if len(positions) < FEWEST_COMPLAINTS:
             continue
-        periods = [calendar.period(*span) for span in spans]
-        for topic, positions in enumerate(complaining):
-            counts = [np.bincount(scope.strata[positions[flags[positions]]], minlength=strata) for flags in inside]
-            if sum(count.sum() for count in counts) >= FEWEST_COMPLAINTS:
-                before, after = (
-                    Tally(period, int(count.sum()), int(total.sum()))
-                    for period, count, total in zip(periods, counts, totals, strict=True)
-                )
-                change = compare_periods(counts[0], totals[0], counts[1], totals[1])
-                yield Comparison(topic, scope.product, length, before, after, *change)
+        earlier, later = positions[before[positions]], positions[after[positions]]
+        if len(earlier) + len(later) >= FEWEST_COMPLAINTS:
+            counts = [np.bincount(strata[inside], minlength=size) for inside in (earlier, later)]
+            change = compare_periods(counts[0], totals[0], counts[1], totals[1])
+            yield Test(group, (len(earlier), len(later)), reviews, change)

@@ -1,48 +1,21 @@
 """What a report says, as typed values. Their fields are the keys of the findings' JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from plaudit.report.reviews import Indices
-
-FINDINGS_FORMAT = 1
+from plaudit.report.grouping.previous import FINDINGS_FORMAT
+from plaudit.report.reading.origins import Counts, Origin, Rows
+from plaudit.report.reading.slices import Slice
 
 Interval = tuple[float, float]
 Direction = Literal["rising", "falling"]
 Status = Literal["new", "worse", "better", "gone", "same"]
 Stars = Literal["given", "predicted"] | None
 
-value = dataclass(frozen=True, kw_only=True)
 
-
-@value
-class Origin:
-    """`row` counts from 0, below the header."""
-
-    file: str
-    row: int
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Some reviews' origins, which are spelled out only when they are read. `reviews` index `Findings.reviews`."""
-
-    reviews: Indices
-    _files: Sequence[str]
-    _file: Indices
-    _row: Indices
-
-    def __len__(self) -> int:
-        return len(self.reviews)
-
-    def __iter__(self) -> Iterator[Origin]:
-        for file, row in zip(self._file[self.reviews].tolist(), self._row[self.reviews].tolist(), strict=True):
-            yield Origin(file=self._files[file], row=row)
-
-
-@value
+@dataclass(frozen=True, kw_only=True)
 class Mark:
     """`kind` is term, phrase, or a statement's kind."""
 
@@ -51,10 +24,11 @@ class Mark:
     end: int
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Quote(Origin):
     """An excerpt, in which `spans` count. `sheet_row` is the number that a spreadsheet shows."""
 
+    sheet: str | None
     sheet_row: int
     text: str
     spans: list[Mark]
@@ -63,37 +37,37 @@ class Quote(Origin):
     products: list[str]
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class TopicQuote(Quote):
     topic: str
     side: Literal["complaint", "praise"]
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class DisagreeingQuote(Quote):
     predicted_stars: float
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Disagreements:
     count: int
     quotes: list[DisagreeingQuote]
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class StarWord:
     word: str
     quotes: list[Quote]
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class StarWords:
     stars: int
     reviews: int
     words: list[StarWord]
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Days:
     """Both ends are inclusive."""
 
@@ -101,13 +75,13 @@ class Days:
     to: date
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Dates(Days):
     undated: int
     strays: int
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Tally(Days):
     complaints: int
     reviews: int
@@ -117,14 +91,14 @@ class Tally(Days):
         return self.complaints / self.reviews if self.reviews else 0.0
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class ChartPeriod(Days):
     reviews: int
     part: bool
     enough: bool
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Trend:
     """`unit` is day, week, month, quarter or year. A standing's `series` has a count for each period."""
 
@@ -133,7 +107,7 @@ class Trend:
     periods: list[ChartPeriod]
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Alert:
     """`series` splits `before` and `after` by `unit`, so that a chart of it adds up to the counts that they name."""
 
@@ -147,17 +121,17 @@ class Alert:
     series: list[Tally]
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class TopicAlert(Alert):
     topic: str
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class IssueAlert(Alert):
     issue: str
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Standing:
     """`star_gap` is how many stars fewer these reviews give than the same product's others."""
 
@@ -169,7 +143,7 @@ class Standing:
     series: list[int] | None = field(default=None, metadata={"optional": True})
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class TopicStanding(Standing):
     complaints: int
     praise: int
@@ -177,7 +151,7 @@ class TopicStanding(Standing):
     praise_interval: Interval
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Topic(TopicStanding):
     terms: list[str]
     complaint_phrases: list[str]
@@ -185,14 +159,14 @@ class Topic(TopicStanding):
     complaint_rows: Rows
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class IssueStanding(Standing):
     id: str
     kind: str
     reviews: int
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Issue(IssueStanding):
     """`examples`, given back in a topics file, make the same issue again. `quotes` are distinct, the clearest first."""
 
@@ -204,7 +178,7 @@ class Issue(IssueStanding):
     rows: Rows
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class WithoutIssue:
     """Complaining reviews in no issue. The `unexplained` ones have one or two stars and no statement."""
 
@@ -213,7 +187,7 @@ class WithoutIssue:
     rows: Rows
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Difference:
     """One number for each side. `difference` is the second share less the first."""
 
@@ -226,7 +200,7 @@ class Difference:
     clear: bool
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Comparison:
     """Clear differences come first, and then the largest."""
 
@@ -236,7 +210,7 @@ class Comparison:
     differences: list[Difference]
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class VersionJump:
     """Each pair is for the earlier versions together, and then for `version`."""
 
@@ -247,7 +221,7 @@ class VersionJump:
     p_value: float
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class IssueChange:
     """Each pair is for the previous findings, and then for these."""
 
@@ -258,7 +232,7 @@ class IssueChange:
     shares: tuple[float, float]
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Changes:
     """`comparable` is False where the previous findings hold no issues."""
 
@@ -267,16 +241,7 @@ class Changes:
     issues: list[IssueChange]
 
 
-@value
-class Slice:
-    """The rows that were asked for. A column's values are alternatives."""
-
-    where: dict[str, list[str]]
-    since: date | None
-    until: date | None
-
-
-@value
+@dataclass(frozen=True, kw_only=True)
 class Summary:
     """Sentences, in the order in which to read them. Any part may be empty."""
 
@@ -290,25 +255,14 @@ class Summary:
     rows: list[str] = field(default_factory=list)
 
 
-@value
-class Counts:
-    """`total` is the sum of the others."""
-
-    total: int
-    analyzed: int
-    duplicates: int
-    filtered: int
-    skipped: dict[str, int]
-
-
-@value
+@dataclass(frozen=True, kw_only=True)
 class Source:
     file: str
     columns: dict[str, str]
     scale: int
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class View:
     """The findings for all products together, or for one. `kind_counts` counts reviews by their statements' kinds."""
 
@@ -322,16 +276,16 @@ class View:
     trend: Trend
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Product(View):
     name: str
     summary: Summary
 
 
-@value
+@dataclass(frozen=True, kw_only=True)
 class Report(View):
-    format: int = FINDINGS_FORMAT
-    summary: Summary
+    format: int = field(default=FINDINGS_FORMAT, metadata={"place": -2})
+    summary: Summary = field(metadata={"place": -1})
     reviews: Counts
     slice: Slice | None
     left_out_rows: dict[str, list[Origin]]

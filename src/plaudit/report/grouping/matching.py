@@ -1,78 +1,105 @@
-"""Which topic an opinion belongs to."""
+"""Where the words of a topics file stand in a review."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby
+from typing import NamedTuple
 
-from plaudit.report.grouping.topics import TopicSet
-from plaudit.report.grouping.vocabulary import vocabulary
-from plaudit.report.grouping.wording import Key, phrase_key, term_key
+from snowballstemmer import stemmer
 
-_LINKS = frozenset({"of", "on", "for", "in", "with", "from", "to", "at", "and", "or", "when"})
+from plaudit.report.grouping.topics_file import TopicEntry
+
+Key = tuple[str, ...]
+
+_NOT = "not"
+# The file format promises that "not turn on" takes "won't turn on".
+_WORD = re.compile(r"(?P<not>(?:\w+n['’`]t|(?:do|does|did|will|can) ?not|never)\b)|[^\W_]+", re.IGNORECASE)
+_SHORT_WORD = 3
 
 
-def noun_groups(term: Key) -> list[Key]:
-    """Split "quality of the screen" into "quality" and "screen". In each group the last word is what is meant."""
-    return [tuple(group) for is_link, group in groupby(term, _LINKS.__contains__) if not is_link]
+@lru_cache(maxsize=1 << 16)
+def _stem(word: str) -> str:
+    # A stemmer keeps state, so threads cannot share one.
+    return stemmer("english").stemWord(word.lower())
 
 
-class _Index:
-    """Runs of words and the topic that each stands for. The first topic to claim a run keeps it."""
+def _key(words: Iterable[re.Match[str]]) -> Key:
+    return tuple(_NOT if word["not"] else _stem(word[0]) for word in words)
 
-    def __init__(self, entries: Iterable[tuple[Key, int]]) -> None:
-        self.topics: dict[Key, int] = {}
-        for key, topic in entries:
-            self.topics.setdefault(key, topic)
-        self._first_words = {key[0] for key in self.topics if key}
-        self._longest = max(map(len, self.topics), default=0)
 
-    def find(self, key: Key) -> Iterator[tuple[int, int, int]]:
-        """Yield (start, end, topic) for each known run in `key`."""
-        for start, word in enumerate(key):
-            if word in self._first_words:
-                for end in range(start + 1, min(start + self._longest, len(key)) + 1):
-                    if (topic := self.topics.get(key[start:end])) is not None:
-                        yield start, end, topic
+@lru_cache(maxsize=1 << 14)
+def key_of(text: str) -> Key:
+    """One form for "Leaking lids" and "leaked lid"."""
+    return _key(_WORD.finditer(text))
+
+
+class Hit(NamedTuple):
+    topic: int
+    start: int
+    end: int
+    words: int
+    is_denied: bool
+
+
+class _Runs:
+    """Runs of words and the topic that each stands for."""
+
+    def __init__(self, entries: Iterable[tuple[str, int]], *, is_loose: bool) -> None:
+        self._is_loose = is_loose
+        self._by_first_word: defaultdict[str, list[tuple[Key, int]]] = defaultdict(list)
+        for entry, topic in entries:
+            if key := key_of(entry):
+                self._by_first_word[key[0]].append((key, topic))
+
+    def find(self, text: str) -> Iterator[Hit]:
+        if not self._by_first_word:
+            return
+        words = list(_WORD.finditer(text))
+        key = _key(words)
+        for first, word in enumerate(key):
+            for wanted, topic in self._by_first_word.get(word, ()):
+                if (last := self._end(wanted, key, first)) is not None:
+                    is_denied = _NOT in key[max(0, first - 2) : first]
+                    yield Hit(topic, words[first].start(), words[last].end(), len(wanted), is_denied)
+
+    def _end(self, wanted: Key, key: Key, place: int) -> int | None:
+        """A loose run may gain a word or lose a short one: "hold a charge" takes "holds its charge"."""
+        for number, word in enumerate(wanted[1:], 2):
+            ahead = key[place + 1 : place + 2 + self._is_loose]
+            if word in ahead and _NOT not in ahead[: ahead.index(word)]:
+                place += ahead.index(word) + 1
+            elif not self._is_loose or number == len(wanted) or len(word) > _SHORT_WORD or word == _NOT:
+                return None
+        return place
 
 
 class Matcher:
-    """Places an opinion by its target or, where that names no topic, by its wording.
+    """The first `preferred` topics are the user's, and win over the others wherever both fit."""
 
-    The first `preferred` topics are the user's, and win over the others wherever both fit.
-    """
-
-    def __init__(self, topics: TopicSet, preferred: int = 0) -> None:
-        numbered = list(enumerate(topics.topics))
+    def __init__(self, topics: list[TopicEntry], ignore: list[str], preferred: int) -> None:
         self._preferred = preferred
-        self._terms = _Index((term_key(term), n) for n, topic in numbered for term in topic.terms)
-        complaints = [(phrase_key(phrase), n) for n, topic in numbered for phrase in topic.phrases]
-        praise = [(phrase_key(phrase), n) for n, topic in numbered for phrase in topic.praise]
-        self._phrases = {False: _Index(complaints), True: _Index(praise + complaints)}
-        self._ignored = {term_key(word) for word in topics.ignore}
+        terms = [(term, number) for number, topic in enumerate(topics) for term in topic.terms]
+        complaints = [(phrase, number) for number, topic in enumerate(topics) for phrase in topic.phrases]
+        praise = [(phrase, number) for number, topic in enumerate(topics) for phrase in topic.praise]
+        self._as_written = {term.casefold(): topic for term, topic in reversed(terms)}
+        self._ignored = set(map(key_of, ignore))
+        self._terms = _Runs(terms, is_loose=False)
+        self.complaints, self.praise = _Runs(complaints, is_loose=True), _Runs(praise + complaints, is_loose=True)
         self.by_term = lru_cache(maxsize=1 << 16)(self._by_term)
-        self.by_phrase = lru_cache(maxsize=1 << 16)(self._by_phrase)
 
     def _by_term(self, term: str) -> int | None:
-        key = term_key(term)
-        if key in self._terms.topics:
-            return self._terms.topics[key]
-        if key in self._ignored:
-            return None
-        attributes = vocabulary().attributes
-        candidates = []
-        for position, group in enumerate(noun_groups(key)):
-            # A "camera phone" is a phone, whatever is said before its last word.
-            names_product = group[-1:] in self._ignored
-            for start, end, topic in self._terms.find(group):
-                is_specific = end - start > 1 or group[start] not in attributes
-                # An attribute that only describes another word, as in "last step", is not what is meant.
-                if end == len(group) or (not names_product and (is_specific or group[end] in attributes)):
-                    candidates.append((is_specific, topic < self._preferred, -position, end, -start, topic))
-        return max(candidates)[-1] if candidates else None
+        if term.casefold() in self._as_written:
+            return self._as_written[term.casefold()]
+        key, hit = key_of(term), self.term_in(term)
+        is_ignored = key in self._ignored or (key[-1:] in self._ignored and hit and hit.words < len(key))
+        return hit.topic if hit and not is_ignored else None
 
-    def _by_phrase(self, phrase: str, is_praise: bool) -> int | None:
-        candidates = [
-            (topic < self._preferred, end - start, -start, topic)
-            for start, end, topic in self._phrases[is_praise].find(phrase_key(phrase))
-        ]
-        return max(candidates)[-1] if candidates else None
+    def terms_in(self, text: str) -> Iterator[Hit]:
+        return self._terms.find(text)
+
+    def term_in(self, text: str) -> Hit | None:
+        return self.best(self.terms_in(text))
+
+    def best(self, hits: Iterable[Hit]) -> Hit | None:
+        return max(hits, key=lambda hit: (hit.topic < self._preferred, hit.words, -hit.start), default=None)

@@ -1,20 +1,20 @@
-"""Every review's opinions, placed in topics."""
+"""Every review's opinions and statements, placed in topics."""
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from plaudit.report.grouping.matching import Matcher
-from plaudit.report.grouping.screening import literal_phrase
-from plaudit.report.grouping.vocabulary import vocabulary
-from plaudit.report.grouping.wording import NOT, phrase_key
-from plaudit.report.reviews import Mentions, Opinion
+from plaudit.report.grouping.matching import Hit, Matcher
+from plaudit.report.reviews import Content, Floats, Mentions, Opinion
 
 _LONGEST_WORDING = 40
 _MOST_WORDINGS = 4000
+_UNHAPPY_STARS = 2
+# How sure a complaint counts as where it comes from a statement, or from a phrase in an unhappy review.
+_STATED, _IMPLIED = 0.8, 0.5
 
 
 @dataclass
@@ -35,47 +35,62 @@ class Tagged:
     unplaced: int
 
 
-def tag_reviews(reviews: Iterable[tuple[str, list[Opinion]]], matcher: Matcher, topic_count: int) -> Tagged:
-    review_of, topic_of, side_of, opinion_of, clarity_of = array("i"), array("i"), array("b"), array("i"), array("f")
+def tag_reviews(contents: Iterable[Content], stars: Floats, matcher: Matcher, topic_count: int) -> Tagged:
+    numbers, clarities = array("i"), array("f")
     wordings = [Wordings() for _ in range(topic_count)]
     unplaced = 0
-    for review, (text, opinions) in enumerate(reviews):
-        clearest: dict[tuple[int, bool], tuple[float, int]] = {}
-        terms: dict[tuple[int, str], None] = {}
-        for place, opinion in enumerate(opinions):
-            term = opinion.term(text)
-            if (topic := matcher.by_term(term)) is not None:
-                terms[topic, term.lower()] = None
-            elif (topic := matcher.by_phrase(literal_phrase(text, opinion), opinion.is_praise)) is None:
-                continue
-            key = (topic, opinion.is_praise)
-            clearest[key] = max(clearest.get(key, (-1.0, 0)), (_clarity(opinion), -place))
+    for review, (content, is_unhappy) in enumerate(zip(contents, (stars <= _UNHAPPY_STARS).tolist(), strict=True)):
+        clearest: dict[tuple[int, bool], tuple[float, Opinion]] = {}
+        terms: set[tuple[int, str]] = set()
+        for topic, opinion in _placed(content, matcher, is_unhappy):
+            key, clarity = (topic, opinion.is_praise), _clarity(opinion)
+            if key not in clearest or clarity > clearest[key][0]:
+                clearest[key] = clarity, opinion
+            if matcher.by_term(term := opinion.term(content.text).lower()) == topic:
+                terms.add((topic, term))
         for topic, term in terms:
             _count(wordings[topic].terms, term)
-        for (topic, is_praise), (clarity, minus_place) in clearest.items():
-            review_of.append(review)
-            topic_of.append(topic)
-            side_of.append(is_praise)
-            opinion_of.append(-minus_place)
-            clarity_of.append(clarity)
-            phrases = wordings[topic].praise if is_praise else wordings[topic].complaints
-            _count(phrases, opinions[-minus_place].phrase(text))
-        complains = any(not opinion.is_praise for opinion in opinions)
+        for (topic, is_praise), (clarity, opinion) in clearest.items():
+            numbers.extend((review, topic, is_praise, *opinion[:4]))
+            clarities.append(clarity)
+            _count(wordings[topic].praise if is_praise else wordings[topic].complaints, opinion.phrase(content.text))
+        complains = any(not opinion.is_praise for opinion in content.opinions)
         unplaced += complains and all(is_praise for _, is_praise in clearest)
-    mentions = Mentions(
-        np.asarray(review_of),
-        np.asarray(topic_of),
-        np.asarray(side_of, bool),
-        np.asarray(opinion_of),
-        np.asarray(clarity_of),
-    )
+    table = np.asarray(numbers).reshape(-1, 7)
+    mentions = Mentions(table[:, 0], table[:, 1], table[:, 2].astype(bool), table[:, 3:], np.asarray(clarities))
     return Tagged(mentions, wordings, unplaced)
 
 
-def says_why(phrase: str) -> bool:
-    """False of "terrible" and "not good", which could be said of anything."""
-    known = vocabulary()
-    return any(word != NOT and word not in known.verdicts for word in phrase_key(phrase))
+def _placed(content: Content, matcher: Matcher, is_unhappy: bool) -> Iterator[tuple[int, Opinion]]:
+    """Opinions go by their term or else by their wording. What the aspects model missed goes by the topics' words."""
+    text = content.text
+    phrases = {False: list(matcher.complaints.find(text)), True: list(matcher.praise.find(text))}
+    explained: list[tuple[int, int]] = []
+    for opinion in content.opinions:
+        wording = opinion.phrase_start, opinion.phrase_end
+        if (topic := matcher.by_term(opinion.term(text))) is None:
+            hit = matcher.best(_touching(phrases[opinion.is_praise], *wording))
+            topic = hit and hit.topic
+        if topic is not None:
+            explained += [wording, (opinion.term_start, opinion.term_end)]
+            yield topic, opinion
+    for statement in content.statements:
+        start, end = statement.start, statement.end
+        if statement.in_title:
+            continue
+        hits = _touching(phrases[False], start, end)
+        yield from ((hit.topic, Opinion(0, 0, start, end, False, _STATED)) for hit in hits)
+        if not any(first < end and start < last for first, last in explained):
+            hit = matcher.term_in(text[start:end])
+            if hit and not hits:
+                yield hit.topic, Opinion(start + hit.start, start + hit.end, start, end, False, _STATED)
+    for hit in phrases[False] if is_unhappy else ():
+        if not hit.is_denied and not any(_touching([hit], *span) for span in explained):
+            yield hit.topic, Opinion(0, 0, hit.start, hit.end, False, _IMPLIED)
+
+
+def _touching(hits: list[Hit], start: int, end: int) -> list[Hit]:
+    return [hit for hit in hits if hit.start < end and start < hit.end]
 
 
 def _clarity(opinion: Opinion) -> float:

@@ -1,91 +1,150 @@
-"""What a topic is, and the file in which users edit topics."""
+"""The topics of one export: the user's, and those that its opinions' terms form by meaning."""
 
-import tomllib
-from pathlib import Path
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-import tomli_w
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+import numpy as np
 
-from plaudit.errors import DataError
-from plaudit.report.grouping.wording import phrase_key, term_key
+from plaudit.report.grouping.matching import Key, Matcher, key_of
+from plaudit.report.grouping.topics_file import TopicEntry, TopicSet
+from plaudit.report.privacy import has_hidden
+from plaudit.report.reviews import Floats, Opinion
+from plaudit.runtime.encoder import StatementEncoder
 
-TOPICS_FORMAT = 1
-
-_HEADER = """\
-# Topics for `plaudit report --topics`. Rename, merge or add topics here and keep the file for the next export.
-#   terms     what an opinion is about: "battery" also takes "batteries" and "battery cover"
-#   phrases   wording that places an opinion with no target: "stop working" also takes "stopped working"
-#   praise    the same, for positive opinions only
-#   ignore    words and topic names that are not things to fix
-#   discover  whether opinions that fit none of these topics may form new ones
-
-"""
-
-
-class Topic(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
-
-    name: str = Field(min_length=1)
-    terms: list[str] = []
-    phrases: list[str] = []
-    praise: list[str] = []
+MOST_COMPLAINED_OF, MOST_PRAISED = 60, 30
+# A term of one review is a topic only while there are fewer topics than this.
+_FEW_TOPICS = 10
+_LONGEST_TERM = 60
+_MOST_TERMS = 2500
+_SAME_MEANING = 0.7
+_PRODUCT = "product"
+_END_OF_NAME = re.compile(r",| - |--|\(|\||(?<=\w) (?=[a-z]+\b)")
+_WORD_BEFORE = re.compile(r"(\w+) $")
 
 
-class TopicSet(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+@dataclass
+class _Term:
+    """How an export uses one term, in all its spellings, counted once a review."""
 
-    format: int = TOPICS_FORMAT
-    discover: bool = True
-    ignore: list[str] = []
-    topics: list[Topic] = Field(default=[], alias="topic")
+    spellings: Counter[str] = field(default_factory=Counter)
+    words_before: Counter[str] = field(default_factory=Counter)
+    uses: int = 0
+    complaints: int = 0
+    in_product_name: int = 0
+    capitalised: int = 0
 
-
-def read_topics(path: Path) -> TopicSet:
-    try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise DataError(f"{path} is not UTF-8 text, which TOML requires. Save it again as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise DataError(
-            f"{path} is not valid TOML: {error}. Correct that line; words go in straight quotes."
-        ) from error
-    except OSError as error:
-        raise DataError(f"Cannot read {path}: {error.strerror}. --write-topics makes a topics file.") from error
-    if not document:
-        raise DataError(f"{path} is empty. --write-topics makes a topics file to edit.")
-    if isinstance(document.get("format"), int) and document["format"] > TOPICS_FORMAT:
-        raise DataError(f"{path} has format {document['format']}; this Plaudit reads {TOPICS_FORMAT}. Upgrade Plaudit.")
-    try:
-        topics = TopicSet.model_validate(document)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = " ".join(str(step + 1) if isinstance(step, int) else step for step in fault["loc"])
-        raise DataError(
-            f'{path}, {place}: {fault["msg"]}. A topic is [[topic]], then name = "battery" and terms = ["battery"].'
-        ) from error
-    _refuse_clashes(path, topics.topics)
-    return topics
+    @property
+    def spelling(self) -> str:
+        return min(self.spellings, key=lambda spelling: (-self.spellings[spelling], len(spelling), spelling))
 
 
-def _refuse_clashes(path: Path, topics: list[Topic]) -> None:
-    names: set[str] = set()
-    owners: dict[tuple[str, tuple[str, ...]], str] = {}
-    for topic in topics:
-        if topic.name.casefold() in names:
-            raise DataError(f"{path}: two topics are named {topic.name!r}. Merge them or rename one.")
-        names.add(topic.name.casefold())
-        if not (topic.terms or topic.phrases or topic.praise):
-            raise DataError(f"{path}: topic {topic.name!r} has no terms or phrases. Give it some or delete it.")
-        for kind, key_of in (("terms", term_key), ("phrases", phrase_key), ("praise", phrase_key)):
-            for entry in getattr(topic, kind):
-                if not key_of(entry):
-                    raise DataError(f"{path}: {entry!r} in topic {topic.name!r} has no word to match. Delete it.")
-                owner = owners.setdefault((kind, key_of(entry)), topic.name)
-                if owner != topic.name:
-                    raise DataError(f"{path}: {entry!r} is in both {owner!r} and {topic.name!r}. Keep it in one.")
+class Usage:
+    """How an export uses its terms. It grows with the vocabulary, not with the number of reviews."""
+
+    def __init__(self) -> None:
+        self.terms: defaultdict[Key, _Term] = defaultdict(_Term)
+        self.opinion_words: set[str] = set()
+
+    def add(self, text: str, opinions: Iterable[Opinion], product: str | None) -> None:
+        # What follows a product's name is often a list of its parts.
+        name = (
+            key_of(_END_OF_NAME.split(product, maxsplit=1)[0] if product[:1].isupper() else product) if product else ()
+        )
+        counted: set[Key] = set()
+        for opinion in opinions:
+            written = " ".join(opinion.term(text).split())
+            self.opinion_words.update(filter(str.isalpha, (written.lower(), opinion.phrase(text).lower())))
+            if len(written) > _LONGEST_TERM or has_hidden(written) or not (key := key_of(written)) or key in counted:
+                continue
+            counted.add(key)
+            term = self.terms[key]
+            term.spellings[written.lower()] += 1
+            term.uses += 1
+            term.complaints += not opinion.is_praise
+            term.in_product_name += all(word in name for word in key)
+            if before := _WORD_BEFORE.search(text[max(0, opinion.term_start - 20) : opinion.term_start]):
+                term.words_before[before[1].lower()] += 1
+                term.capitalised += written not in (written.lower(), written.upper())
 
 
-def format_topics(topics: TopicSet) -> str:
-    settings = tomli_w.dumps(topics.model_dump(exclude={"topics"}))
-    tables = (f"\n[[topic]]\n{tomli_w.dumps(topic.model_dump(exclude_defaults=True))}" for topic in topics.topics)
-    return _HEADER + settings + "".join(tables)
+@dataclass
+class _Cluster:
+    """Terms that mean the same as the first, which is the commonest. `entry` is set where they are the user's."""
+
+    terms: list[str]
+    entry: TopicEntry | None = None
+    is_ignored: bool = False
+    uses: int = 0
+    complaints: int = 0
+
+
+def choose_topics(usage: Usage, encoder: StatementEncoder, given: TopicSet) -> tuple[list[TopicEntry], list[str]]:
+    """The topics of `given`, first, and those found in the export; and the terms that are no topic."""
+    if not given.discover or not usage.terms:
+        return list(given.topics), list(given.ignore)
+    commonest = sorted(usage.terms, key=lambda key: (-usage.terms[key].uses, len(key), key))[:_MOST_TERMS]
+    terms = {key: usage.terms[key] for key in commonest}
+    vectors = dict(zip(terms, encoder.embed([term.spelling for term in terms.values()]), strict=True))
+    ignore = list(dict.fromkeys([*given.ignore, *_product_terms(terms, vectors, encoder)]))
+    clusters = _merge(terms, vectors, encoder, given.topics, ignore)
+    taken = {topic.name.casefold() for topic in given.topics}
+    found = [c for c in clusters if not (c.entry or c.is_ignored or c.terms[0].casefold() in taken)]
+    own = [cluster.entry.model_copy(update={"terms": cluster.terms}) for cluster in clusters if cluster.entry]
+    return own + [TopicEntry(name=cluster.terms[0], terms=cluster.terms) for cluster in _leading(found)], ignore
+
+
+def _merge(
+    terms: dict[Key, _Term],
+    vectors: dict[Key, Floats],
+    encoder: StatementEncoder,
+    own: list[TopicEntry],
+    ignore: list[str],
+) -> list[_Cluster]:
+    """Each term, the commonest first, joins the nearest cluster that means the same or that it names, or starts one.
+
+    Only a cluster's first term attracts others, so that no chain of near neighbours forms.
+    """
+    clusters = [_Cluster(list(entry.terms), entry) for entry in own] + [_Cluster([w], is_ignored=True) for w in ignore]
+    leaders = np.zeros((len(clusters) + len(terms), len(next(iter(vectors.values())))), np.float32)
+    if clusters:
+        leaders[: len(clusters)] = encoder.embed([*((entry.terms or [entry.name])[0] for entry in own), *ignore])
+    owner = {key_of(term): number for number, cluster in reversed(list(enumerate(clusters))) for term in cluster.terms}
+    matcher = Matcher(own, ignore, len(own))
+    for key, term in terms.items():
+        if key in owner or matcher.by_term(term.spelling) is not None:
+            continue
+        likeness = leaders[: len(clusters)] @ vectors[key]
+        named = {owner[part] for part in _parts(key) if part in owner}
+        near = np.flatnonzero(likeness >= _SAME_MEANING).tolist()
+        if named or near:
+            number = max(named or near, key=lambda number: likeness[number])
+        else:
+            number, leaders[len(clusters)] = len(clusters), vectors[key]
+            clusters.append(_Cluster([]))
+        cluster = clusters[number]
+        # A topic takes the longer terms that name it alone without their being listed.
+        if named != {number}:
+            cluster.terms.append(term.spelling)
+            owner[key] = number
+        cluster.uses += term.uses
+        cluster.complaints += term.complaints
+    return clusters
+
+
+def _parts(key: Key) -> list[Key]:
+    return [key[start:end] for start in range(len(key)) for end in range(start + 1, len(key) + 1)]
+
+
+def _leading(clusters: list[_Cluster]) -> list[_Cluster]:
+    """Topics are kept by their place and not by their share, so that more happy reviews remove no complaint."""
+    kept: set[str] = set()
+    for count, most in ((lambda c: c.complaints, MOST_COMPLAINED_OF), (lambda c: c.uses - c.complaints, MOST_PRAISED)):
+        ranked = sorted(filter(count, clusters), key=count, reverse=True)[:most]
+        kept |= {cluster.terms[0] for place, cluster in enumerate(ranked) if cluster.uses > 1 or place < _FEW_TOPICS}
+    return [cluster for cluster in clusters if cluster.terms[0] in kept]
+
+
+def _product_terms(terms: dict[Key, _Term], vectors: dict[Key, Floats], encoder: StatementEncoder) -> list[str]:
+    return []

@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64encode
+from datetime import date
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path, PureWindowsPath
@@ -9,8 +10,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from plaudit.report.analysis import sentences, trends
+from plaudit.report.analysis import sentences, trends, wording
 from plaudit.report.analysis.findings import Findings
+from plaudit.report.analysis.values import Days
 from plaudit.support.wording import counted
 
 _SCRIPTS = ("basics.js", "quotes.js", "charts.js", "sections.js", "main.js")
@@ -39,9 +41,9 @@ def render_page(findings: Findings) -> str:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        percent=sentences.percent,
+        percent=wording.percent,
         counted=counted,
-        months=sentences.months,
+        months=_months,
         number="{:,}".format,
         file_name=_file_name,
     )
@@ -58,6 +60,10 @@ def render_page(findings: Findings) -> str:
         data=data.replace("<", "\\u003c"),
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; img-src data:",
     )
+
+
+def _months(span: dict[str, Any]) -> str:
+    return wording.months(Days(from_=date.fromisoformat(span["from"]), to=date.fromisoformat(span["to"])))
 
 
 def _hash(source: str) -> str:
@@ -108,7 +114,7 @@ def _page_data(found: dict[str, Any]) -> dict[str, Any]:
             {
                 **alert,
                 "product": product_numbers.get(alert["product"]),
-                **{side: {**alert[side], "label": sentences.months(alert[side])} for side in ("before", "after")},
+                **{side: {**alert[side], "label": _months(alert[side])} for side in ("before", "after")},
             }
             for alert in alerts[:_MOST_ALERTS]
         ],
