@@ -1,12 +1,12 @@
 """Files in, a report out."""
 
 import json as json_format
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from plaudit.errors import DataError
+from plaudit.errors import DataError, OptionError
 from plaudit.report.analysis.assembly import find
 from plaudit.report.analysis.findings import Findings, json_fields
 from plaudit.report.analysis.sentences import what_was_read
@@ -42,7 +42,7 @@ def make_report(
     until: Day = None,
     compare: Compare | None = None,
     previous: File | None = None,
-    options: ReadOptions | None = None,
+    options: ReadOptions | Mapping[str, ReadOptions] | None = None,
     analyzer: Analyzes | None = None,
     models: Sequence[File] = (),
     threads: int | None = None,
@@ -92,10 +92,8 @@ def make_report(
         collected = collect(tables, selection, loaded, progress)
         if not len(collected.reviews):
             cause = what_was_read(collected.counts, stars=None)[-1] if collected.counts.total else "There are no rows."
-            raise DataError(
-                f"No review could be analyzed. {cause} Name the reviews' column with --text-column, "
-                "or pass --model for reviews in another language."
-            )
+            remedy = "Name the reviews' column with --text-column, or pass --model for reviews in another language."
+            raise OptionError(f"No review could be analyzed. {cause}", remedy, "text_column")
         findings = find(
             collected,
             tables,

@@ -1,6 +1,5 @@
 """Fetch the paper's own files, once."""
 
-import os
 from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
@@ -8,13 +7,14 @@ from urllib.request import urlopen
 from plaudit.errors import DataError
 from plaudit.papers.study import Progress
 from plaudit.support.atomic import replacing
+from plaudit.support.cache import cache_home
 
 SOURCE = "https://snap.stanford.edu/data/amazon/productGraph/categoryFiles/"
 _GZIP_MARK = b"\x1f\x8b"
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "plaudit" / "papers"
+    return cache_home() / "papers"
 
 
 def download(name: str, mirror: str | None, progress: Progress) -> Path:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -31,6 +33,7 @@ from plaudit.report.grouping.topics_file import TopicSet
 from plaudit.report.privacy import safe_name
 from plaudit.report.reading.collect import Collected, Progress
 from plaudit.report.reading.slices import Slice
+from plaudit.report.reading.vectors import SteppedEncoder
 from plaudit.results import STATEMENT_KINDS
 from plaudit.runtime.encoder import StatementEncoder
 from plaudit.tables.reader import Tables
@@ -52,7 +55,9 @@ def find(
 ) -> Findings:
     collected, stars = _with_stars(collected)
     reviews, count = collected.reviews, len(collected.reviews)
-    issues = place_statements(collected, encoder, given, previous)
+    saved = [export.path.resolve() for export in tables.exports] if tables.saved else []
+    stepped: Any = SteppedEncoder(encoder, partial(progress, "Grouping"), saved)
+    issues = place_statements(collected, stepped, given, previous)
     topics = place_opinions(collected, encoder, given, progress)
     views = _views(collected, issues, topics)
     review_list = ReviewList(collected, issues, topics.mentions)
@@ -102,7 +107,8 @@ def find(
     written = TopicSet(
         discover=given.discover, ignore=topics.ignore, issue=[*issues.entries, *given.dropped], topic=topics.entries
     )
-    return Findings(report, review_list, [*tables.notes(), *collected.notes, *_advice(collected)], written)
+    notes = [*tables.notes(), *collected.notes, *_advice(collected)]
+    return Findings(report, review_list, notes, written, collected.sides.reviews if collected.sides else None)
 
 
 def _with_stars(collected: Collected) -> tuple[Collected, Stars]:
@@ -187,7 +193,7 @@ def _sources(tables: Tables) -> list[Source]:
     return [
         Source(
             file=safe_name(table.name),
-            columns={role: safe_name(column) for role, column in table.guess.columns.items()},
+            columns={role: safe_name(column) for role, column in table.guess.columns.items() if role != "writer"},
             scale=table.scale,
         )
         for table in tables.tables

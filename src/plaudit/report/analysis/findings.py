@@ -12,6 +12,7 @@ from plaudit.report.analysis.review_list import Review
 from plaudit.report.analysis.values import Report
 from plaudit.report.grouping.topics_file import TopicSet
 from plaudit.report.reading.origins import Rows
+from plaudit.report.reviews import Indices
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,14 @@ class Findings:
     """The page, the JSON, the workbook and the digest are all drawn from `report` and `reviews`.
 
     `notes` are remarks on the files and flags. They may quote any cell, so they are written to no output.
-    `topics` is what `write_topics` writes.
+    `topics` is what `write_topics` writes. `sides` holds the places in `reviews` of each side of a comparison.
     """
 
     report: Report
     reviews: Sequence[Review]
     notes: list[str]
     topics: TopicSet
+    sides: tuple[Indices, Indices] | None
 
     @property
     def summary(self) -> list[str]:

@@ -9,8 +9,8 @@ from plaudit.report.analysis.statistics import StarGap, StarsWithinProducts
 from plaudit.report.reviews import Indices
 
 # A gap from three reviews is mostly luck, so each is drawn toward that of all complaints as if by this many more.
-_PRIOR_REVIEWS = 10
-_LEAST_GAP = 0.05
+PRIOR_REVIEWS = 10
+LEAST_GAP = 0.05
 
 
 class Membership:
@@ -45,7 +45,7 @@ def weigh(groups: list[Indices], stars: StarsWithinProducts) -> list[Weight]:
     weights = []
     for members in groups:
         count, gap = len(members), stars.gap(members) if len(members) else None
-        steadied = (count * gap.gap + _PRIOR_REVIEWS * usual_gap) / (count + _PRIOR_REVIEWS) if gap else usual_gap
+        steadied = (count * gap.gap + PRIOR_REVIEWS * usual_gap) / (count + PRIOR_REVIEWS) if gap else usual_gap
         weights.append(Weight(count, gap, steadied))
     return weights
 
@@ -58,5 +58,5 @@ def issue_order(weights: list[Weight], names: list[str]) -> list[int]:
 
 def topic_order(weights: list[Weight], praise: Indices, names: list[str]) -> list[int]:
     """By complaining reviews times their star gap."""
-    priorities = [round(weight.count * max(weight.steadied_gap, _LEAST_GAP), 6) for weight in weights]
+    priorities = [round(weight.count * max(weight.steadied_gap, LEAST_GAP), 6) for weight in weights]
     return sorted(range(len(names)), key=lambda t: (-priorities[t], -weights[t].count, -praise[t], names[t]))

@@ -15,8 +15,8 @@ FALSE_ALARM_RATE = 0.05
 FEWEST_REVIEWS = 30
 FEWEST_COMPLAINTS = 8
 LEAST_ODDS_RATIO = 1.25
-_LEAST_PLAIN_ODDS_RATIO = 1.15
-_BUSY_WEEK = 200
+LEAST_PLAIN_ODDS_RATIO = 1.15
+BUSY_WEEK = 200
 
 
 class Window(NamedTuple):
@@ -32,13 +32,13 @@ class Window(NamedTuple):
         return range(turn - self.earlier, turn), range(turn, turn + self.latest)
 
 
-_MONTHLY = [
+MONTHLY = [
     Window("month", 3, 12, 0.55),
     Window("month", 1, 12, 0.15),
     Window("month", 6, 12, 0.15),
     Window("month", 12, 24, 0.15),
 ]
-_WEEKLY = [Window("week", 1, 4, 0.3), Window("week", 2, 8, 0.15), Window("day", 3, 14, 0.1)]
+WEEKLY = [Window("week", 1, 4, 0.3), Window("week", 2, 8, 0.15), Window("day", 3, 14, 0.1)]
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Test:
         low, high = sorted(self.shares)
         ratio = self.change.odds_ratio
         moves_within = ratio >= LEAST_ODDS_RATIO if self.is_rising else ratio <= 1 / LEAST_ODDS_RATIO
-        return moves_within and high * (1 - low) >= _LEAST_PLAIN_ODDS_RATIO * low * (1 - high)
+        return moves_within and high * (1 - low) >= LEAST_PLAIN_ODDS_RATIO * low * (1 - high)
 
 
 @dataclass(frozen=True)
@@ -106,11 +106,11 @@ def find_trends(reviews: Reviews, table: Membership, calendar: Calendar | None) 
 def _windows(calendar: Calendar) -> list[Window]:
     """Where several show a change, the first is reported."""
     if not calendar.has_days:
-        return _MONTHLY
+        return MONTHLY
     if calendar.length <= SHORT_EXPORT_DAYS:
-        return _WEEKLY + _MONTHLY
+        return WEEKLY + MONTHLY
     last_week = calendar.numbers("week", np.arange(len(calendar.day))) == calendar.last_number("week")
-    return _MONTHLY + _WEEKLY if last_week.sum() >= _BUSY_WEEK else _MONTHLY
+    return MONTHLY + WEEKLY if last_week.sum() >= BUSY_WEEK else MONTHLY
 
 
 def _shifts(scope: Scope, table: Membership, calendar: Calendar, windows: list[Window]) -> Iterator[Shift]:

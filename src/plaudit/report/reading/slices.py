@@ -69,7 +69,7 @@ class _Column:
         self._of_row = array("i")
 
     def add(self, row: Row) -> None:
-        value = " ".join((as_text(getattr(row, self._role) if self._role else row.cell(self.name)) or "").split())
+        value = " ".join(as_text(getattr(row, self._role) if self._role else row.cell(self.name)).split())
         self._of_row.append(self._values.setdefault(value, len(self._values)))
 
     def find(self, wanted: str) -> list[int]:
@@ -169,7 +169,7 @@ class Selection:
 def _conditions(where: Where) -> dict[str, list[str]]:
     if isinstance(where, Mapping):
         many = {name: values if isinstance(values, list | tuple | set) else [values] for name, values in where.items()}
-        return {name: [as_text(value) or "" for value in values] for name, values in many.items()}
+        return {name: list(map(as_text, values)) for name, values in many.items()}
     conditions: dict[str, list[str]] = {}
     for condition in [where] if isinstance(where, str) else where:
         name, value = _split(condition, "--where", "COLUMN=VALUE")
