@@ -52,7 +52,7 @@ class Reading(NamedTuple):
 
 
 def read(source: Path, path: Path, *, encoding: str = "", hashed: bool = False) -> Reading:
-    """In a new process, so that imports count. Memory is the largest peak of it or of a process that it starts."""
+    """In a new process, so that imports count. Memory is an upper bound: Linux counts the parent's too."""
     command = [sys.executable, "-c", _READ, str(path), encoding, "yes" * hashed]
     environment = os.environ | {"PYTHONPATH": str(source / "src")}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:

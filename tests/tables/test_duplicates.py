@@ -47,7 +47,10 @@ def test_an_edit_counts_in_any_row_order(distinct, seed):
         ),
         ("id,text,date\n17,A,2024-01-01\n18,B,2024-01-01\n17,C,2024-02-01\n", ["B", "C"]),
         ("id,text,product\n1,Same,A\n2,Same,B\n", ["Same"]),
-        ("author,text,date\n" + "".join(f"A user,{text},2024-01-01\n" for text in "AABC"), list("AABC")),
+        (
+            "author,text,date\n" + "".join(f"A user,{text},2024-01-0{'-ABC'.index(text)}\n" for text in "AABC"),
+            list("AABC"),
+        ),
         ("author,text,date\nAnn,A,2024-01-01\nAnn,A,2024-01-01\nBob,A,2024-01-01\n", ["A", "A"]),
     ],
 )

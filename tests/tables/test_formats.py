@@ -243,6 +243,7 @@ def test_a_spreadsheet_gives_typed_cells_plainly(read):
         ("a.json", "[]", "no row"),
         ("a.csv", "<!DOCTYPE html><html>Sign in</html>", "web page"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x90\x81", "PNG file"),
+        ("a.pdf", b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n1 0 obj\n", "PDF file"),
         ("a.csv", "Who,Said\n", "a header and no rows"),
         ("a.csv", bz2.compress(delimited().encode()), "BZ"),
     ],

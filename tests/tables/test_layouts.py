@@ -89,6 +89,10 @@ def test_the_year_may_come_first(read_input):
     assert read_input("year-first.csv", date_format="year-first")[0][0].date == dt.date(2024, 1, 13)
 
 
+def test_a_header_may_say_that_zero_is_a_score(read):
+    assert [row.stars for row in read("a.csv", "text,Satisfaction (0-5)\nA,0\nB,5\n")[0]] == [1, 5]
+
+
 def test_a_review_header_is_the_title(read_input):
     assert read_input("bubbles.csv")[0][0].title == "Stay 0"
 
@@ -120,6 +124,8 @@ def test_relative_dates_need_a_day_to_count_from(read_input, read):
         ("text,date,written_on\nA,2025-02-01,2024-01-13\nB,2025-02-01,2024-03-20\n", "date", "written_on"),
         ("text,scraped_at_time\nA,2025-02-01 10:00\nB,2025-02-01 10:01\n", "date", None),
         ("text,order_date,left_on_date\nA,2023-02-01,2024-01-13\nB,2023-02-05,2024-03-20\n", "date", "left_on_date"),
+        ("title,reviewsCount,text\n" + "Cafe,90,Good\nInn,12,Bad\n" * 3, "product", "title"),
+        ("title,text\n" + "Nice,Good\nPoor,Bad\n" * 3, "product", None),
         ("text,id\nA,x\nB,x\nC,x\nD,y\n", "review_id", None),
         ("text,Store Name,Reviewer Location\nA,North,Leeds\n", "product", "Store Name"),
     ],
@@ -145,6 +151,8 @@ def test_a_column_is_judged_by_its_values_too(read, content, role, column):
             {},
             "Good, cheap\nand, also, fast\nwell, mostly",
         ),
+        ('author,text\nAnn,"Best ever\nBob,Fine\nCy,It is 12"\n', {}, '"Best ever'),
+        ('place;data\nCafe;[{"text": "Cold soup", "stars": 1}]\n', {}, "Cold soup"),
         ("rating,text\nNo rating,Any good?\n5,Yes\n4,Quite\n", {}, "Any good?"),
     ],
 )
@@ -159,6 +167,8 @@ ONE, TWO = {"body": "One", "stars": 1}, {"body": "Two", "stars": 2}
     ("document", "options", "found"),
     [
         ({"Kettle": [ONE], "Iron": [TWO]}, {}, [("One", "Kettle"), ("Two", "Iron")]),
+        ({"data": {"title": "A", "reviews": {"edges": [{"node": ONE}]}}}, {}, [("One", "A")]),
+        ([{"description": "One", "stars": 1, "seller_messages": [{"text": "Thanks"}]}], {}, [("One", None)]),
         ({"message": "ok", "data": [ONE]}, {}, [("One", None)]),
         (
             {

@@ -113,6 +113,6 @@ def test_any_json_gives_rows_or_a_message(read, document):
     )
 )
 def test_any_cell_is_a_date_or_a_rating_in_range_or_none(cell):
-    moment, stars = DateStyle("day-first").parse(cell), as_stars(parse_rating(cell), 10)
+    moment, stars = DateStyle("day-first").parse(cell), as_stars(parse_rating(cell), 10, from_zero=True)
     assert moment is None or 1980 <= moment.year < 2100
     assert stars is None or 1 <= stars <= 5

@@ -110,3 +110,10 @@ def test_only_titles_that_a_person_wrote_are_learned(title, words):
 def test_a_word_that_the_decoder_cannot_write_takes_the_slot_of_its_first_place():
     words = ["the", "zorvex", "hinge", "zorvex"]
     assert copy_slots(words, [5, UNKNOWN, 9, UNKNOWN], title_vocabulary=7) == [5, 7 + 1, 7 + 2, 7 + 1]
+
+
+def test_a_once_garbled_apostrophe_hides_no_negation():
+    text = "I donâ€™t like â€œitâ€\x9d"
+    tokens = tokenize(text)
+    assert tokens.words == tokenize("I don’t like “it”").words
+    assert text[slice(*tokens.spans[1])] == "donâ€™t"

@@ -47,8 +47,6 @@ class TextFile:
             raise DataError(f"--encoding {encoding} is not known. Usual ones are utf-8, utf-16 and cp1252.") from error
 
     def _guess(self) -> str:
-        import chardet
-
         with open_bytes(self.path, self.name) as raw:
             while (block := raw.read(_BLOCK_BYTES)) and block.isascii() and b"\0" not in block:
                 pass  # ASCII fits every encoding, so it decides nothing
@@ -57,6 +55,8 @@ class TextFile:
         text = block.decode(errors="replace")
         if "\0" not in text and len(text) - len(text.encode("ascii", "ignore")) >= 2 * text.count("\ufffd"):
             return "utf-8"
+        import chardet
+
         return chardet.detect(block, include_encodings=_ENCODINGS.split(), compat_names=False)["encoding"] or "utf-8"
 
     @contextmanager

@@ -51,7 +51,7 @@ class Delimited(Grid):
             if fault and len(cells) > last:
                 cells = [*cells[:last], self.separator.join(cells[last:])]
             # Bare separators are no row, and nor is the header again where exports were joined.
-            if fault or (cells and (not last or (cells != self.header and not all(map(is_blank, cells))))):
+            if fault or (cells and (not last or (cells != self.header and "".join(cells).strip()))):
                 yield Row(self.name, 0, dict(zip(self.kinds, cells, strict=False)), malformed=fault, sheet_row=number)
 
     def _split(self, line: str) -> list[str]:
@@ -107,7 +107,10 @@ class Delimited(Grid):
             return False
         if self.separator == "\t" or len(cells) != width:
             return len(self._split(lines[-1])) == width
-        # Commas are common inside a cell, so its lines pass for rows only with their numbers in the same columns.
+        # Commas are common inside a cell. So its lines pass for rows only with their numbers in the same columns,
+        # or if several have a row's commas and no space after any.
+        if len(lines) > 2 and all([cell[:1].strip() != "" for cell in self._split(n)] == [True] * width for n in lines):
+            return True
         shape, *shapes = ([bool(is_value(cell)) for cell in self._split(line)] for line in lines)
         return any(shape) and 2 * shapes.count(shape) > len(shapes)
 

@@ -21,13 +21,13 @@ from plaudit.tables.paths import scratch_folder
 from plaudit.tables.rows import ReadOptions
 
 _TABLE_NAME = re.compile(r"\.(csv|tsv|tab|json|jsonl|ndjson|xlsx|xls|ods|parquet)(\.gz)?$", re.IGNORECASE)
-_MARKUP = re.compile(r"<(!doctype|html|head|meta|style|table|\?xml)\b|%pdf-|\{\\rtf", re.IGNORECASE)
+_MARKUP = re.compile(r"<(!doctype|html|head|meta|style|table|\?xml)\b|\{\\rtf", re.IGNORECASE)
 
 
 def open_sources(path: Path, name: str, options: ReadOptions, cleanup: ExitStack) -> list[Source]:
     """A file's table, or each table of a zip archive."""
     with suppress(zipfile.BadZipFile, IsADirectoryError, PermissionError), zipfile.ZipFile(path) as archive:
-        if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook is a zip too
+        if not any(part.startswith(("xl/", "mimetype")) for part in archive.namelist()):  # a workbook is a zip too
             return list(_open_members(archive, path, name, options, cleanup))
     return [_open(path, name, options, cleanup)]
 
@@ -63,7 +63,7 @@ def _open(path: Path, name: str, options: ReadOptions, cleanup: ExitStack) -> So
         return Parquet(finished_parts(path) if path.is_dir() else [path], name)
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return with_cells_unpacked(Workbook(path, name, options, scratch_folder(cleanup)), options)
-    if kind := _binary_kind(head):
+    if re.search(b"^%PDF-|[\0-\x08]", head) and (kind := _binary_kind(head)):
         raise DataError(f"{name} is {kind}, not a table. Give reviews as CSV, xlsx, JSON or Parquet, unpacked.")
 
     file = TextFile(path, name, options.encoding)
@@ -100,9 +100,9 @@ def _binary_kind(head: bytes) -> str | None:
     import chardet
     import puremagic
 
-    if re.search(b"[\0-\x08]", head) and not chardet.detect(head)["encoding"]:
-        with suppress(puremagic.PureError):
-            match = puremagic.magic_string(head)[0]
-            return f"a {match.extension.lstrip('.').upper()} file ({match.mime_type or match.name})"
-        return "binary data"
-    return None
+    if chardet.detect(head)["encoding"]:
+        return None
+    with suppress(puremagic.PureError):
+        match = puremagic.magic_string(head)[0]
+        return f"a {match.extension.lstrip('.').upper()} file ({match.mime_type or match.name})"
+    return "binary data"

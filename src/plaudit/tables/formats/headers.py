@@ -46,6 +46,8 @@ def reads_as_data(cells: Sequence[Any], options: ReadOptions) -> bool:
     texts = [as_text(cell).strip() for cell in cells if not is_blank(cell)]
     if "text" in roles:
         return any(len(text.split()) > 3 and text.endswith((".", "!")) for text in texts)
+    if roles and len(texts) > 2:
+        return any(map(is_value, texts))
     longest_name = 1 if len(texts) == 1 else 4
     return any(
         is_value(text) or text.endswith((".", "!")) or (len(text.split()) > longest_name and not text.endswith("?"))

@@ -65,7 +65,7 @@ class JsonFile(Source):
         import ijson
 
         try:
-            keys = []
+            keys: list[str] = []
             if self.top == "object":
                 with self.file.open() as stream:
                     arrays = (at for at, event, _ in ijson.parse(_Bounded(stream)) if event == "start_array")

@@ -8,12 +8,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from plaudit.tables.cells import Record
+from plaudit.tables.cells import Record, as_text
 from plaudit.tables.formats.base import Source
 from plaudit.tables.rows import ReadOptions, Row
 from plaudit.tables.schema.header_names import HINTED, name_fit
 
 REVIEW_LIST = re.compile(r"reviews|^(data|results|items|entry|records|rows)$", re.IGNORECASE)
+_WRAPPERS = ("attributes", "node")  # JSON:API, as the App Store's, and GraphQL
 _DEEPEST = 6
 
 
@@ -32,8 +33,8 @@ def records_in(values: Iterable[Any], path: list[str], depth: int = 0) -> Iterat
         elif _has(value, "text", 0.75):
             holds_reviews = not holds_groups
             yield value
-        elif isinstance(value.get("attributes"), dict):  # JSON:API, as the App Store's
-            yield {key: cell for key, cell in value.items() if key != "attributes"} | value["attributes"]
+        elif wrapper := next((key for key in _WRAPPERS if isinstance(value.get(key), dict)), None):
+            yield {key: cell for key, cell in value.items() if key != wrapper} | value[wrapper]
         elif holds_reviews or not any(
             cell in ([], None) and (holds_groups or "reviews" in key.lower()) for key, cell in value.items()
         ):  # a last page or a product with no reviews is no row
@@ -42,7 +43,7 @@ def records_in(values: Iterable[Any], path: list[str], depth: int = 0) -> Iterat
 
 def _has(record: Record, role: str, fit: float = HINTED) -> bool:
     return "aspects" in record or any(
-        name_fit(key, role) > fit and (isinstance(cell, str | int | float) or (cell is None and key != "reviews"))
+        (isinstance(cell, str | int | float) or (cell is None and key != "reviews")) and name_fit(key, role) > fit
         for key, cell in record.items()
     )
 
@@ -55,11 +56,16 @@ def _held(value: Record, depth: int) -> list[Any] | None:
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"] if type(row) is list]
     groups: dict[str, list[Any]] = {}
+    may_be_review = is_rated or any(
+        type(cell) is str and name_fit(key, "text") == HINTED for key, cell in value.items()
+    )
     for key, inner in value.items():
-        is_reply = re.search("repl|answer|comments|response" if is_rated else "repl", key.lower())
-        if not isinstance(inner, list | dict) or is_reply or (has_text and not REVIEW_LIST.search(key)):
+        if not isinstance(inner, list | dict) or "repl" in key.lower():
             continue
-        if not has_text and name_fit(key, "text") > HINTED and _is_column(inner):
+        # Beside a review's own text or stars, a list is of replies, unless its name or its own stars say otherwise.
+        if not REVIEW_LIST.search(key) and (has_text or (may_be_review and not _has_stars(inner))):
+            continue
+        if not has_text and _is_column(inner) and name_fit(key, "text") > HINTED:
             return _under(value, _transposed(value, len(inner)))
         if isinstance(inner, list) and any(_is_review(item, key, depth) for item in inner[:100]):
             groups[key] = list(records_in(inner, [], depth + 1))
@@ -74,10 +80,14 @@ def _held(value: Record, depth: int) -> list[Any] | None:
     return by_id if is_by_id else None
 
 
+def _has_stars(items: Any) -> bool:
+    return any(isinstance(item, dict) and _has(item, "rating", 0) for item in islice(items, 100))
+
+
 def _is_review(item: Any, list_name: str, depth: int) -> bool:
     return isinstance(item, dict) and (
         "reviews" in list_name.lower()
-        or "attributes" in item
+        or any(key in item for key in _WRAPPERS)
         or any(name_fit(key, "text") > HINTED for key in item)
         or (_has(item, "text", 0) and _has(item, "rating", 0))
         or bool(_held(item, depth + 1))
@@ -140,8 +150,8 @@ def with_cells_unpacked(table: Source, options: ReadOptions) -> Source:
         lists = {name: _json_list(cell) for name, cell in row.input.items() if str(cell).startswith("[")}
         if options.records in lists:
             return _Unpacked(table, [options.records])
-        rest = {name: cell for name, cell in row.input.items() if name not in lists}
-        found |= {
-            name: None for name, cell in lists.items() if "review" in name.lower() and _held(rest | {name: cell}, 0)
-        }
+        rest = {name: cell for name, cell in row.input.items() if name not in lists and not as_text(cell).isdigit()}
+        for name, cell in lists.items():
+            if ("review" in name.lower() or _has_stars(cell or ())) and not _has(rest, "text", 0.75):
+                found |= {name: None} if _held({name: cell}, 0) else {}
     return _Unpacked(table, list(found)) if found and not options.text_column else table

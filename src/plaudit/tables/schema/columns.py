@@ -42,6 +42,8 @@ class Guess:
                 free = [name for name in sample if not any(name in names for names in chosen.values())]
                 ranked[role] = self._rank(free, role, chosen)
                 chosen[role] = self._texts(free, ranked[role][:1]) if role == "text" else ranked[role][:1]
+                if role == "product" and not chosen[role]:
+                    chosen[role] = [name for name in free if self._names_a_place(name)][:1]
         self.texts = chosen.get("text", [])
         if "text" in roles and not self.texts:
             if not any(sample.values()):
@@ -67,7 +69,8 @@ class Guess:
     def _rank(self, free: list[str], role: str, chosen: dict[str, list[str]]) -> list[str]:
         """The best column, then those that come close to it or fill rows that it leaves blank."""
         sample, scores = self._sample, {}
-        beside = [sample[name] for name in chosen.get("product" if role == "rating" else "text", [])[:1]]
+        others = chosen.get("product") if role == "rating" else chosen.get("text") or chosen.get("date")
+        beside = [sample[name] for name in (others or [])[:1]]
         for name in free:
             if fit := max(name_fit(called, role) for called in self._names(name)):
                 rows = [row for row in zip(sample[name], *beside, strict=True) if not is_blank(row[0])]
@@ -82,6 +85,16 @@ class Guess:
             return _share([is_blank(best) for best, other in pairs if not is_blank(other)]) > 0.5
 
         return [name for name in ranked if scores[name] >= 0.85 * scores[ranked[0]] or fills_gaps(name)]
+
+    def _names_a_place(self, column: str) -> bool:
+        """Scrapers call a place's name "name" or "title", and repeat its count of reviews beside it."""
+        if squeezed(column) not in ("name", "title"):
+            return False
+        names = list(map(as_text, self._sample[column]))
+        counts = (cells for name, cells in self._sample.items() if re.search("^reviews$|reviews?count", squeezed(name)))
+        return 3 * len(set(names)) <= len(names) and any(
+            len(set(zip(names, map(as_text, cells), strict=True))) == len(set(names)) for cells in counts
+        )
 
     def _texts(self, free: list[str], named: list[str]) -> list[str]:
         """Pros and cons are read together. With no telling header, the text is the one column of prose."""
@@ -113,7 +126,7 @@ def _share(flags: Collection[Any]) -> float:
 
 
 def _suits(rows: list[tuple[Any, ...]], role: str, fit: float) -> float:
-    """From 0 to 1. Each row is a filled cell, then the product for a rating or else the text, if there is one."""
+    """From 0 to 1. Each row is a filled cell, then the product for a rating or else the text or date."""
     pairs = [(as_text(cell), *map(as_text, rest)) for cell, *rest in rows if not isinstance(cell, list | dict)]
     texts = [text for text, *_ in pairs]
     if len(texts) < len(rows) / 2 or (role != "rating" and isinstance(rows[0][0], bool)):

@@ -56,7 +56,7 @@ _HINTS = {
     "writer": ("^(author|reviewer|user|customer|consumer|writer) (\\w+ )?(name|id|steamid)$", "$^"),
 }
 # About someone's reply, a person, or a measure of the review.
-_ELSEWHERE = """reply|replies|replied|response|developer|owner|seller|reviewer|author|user|username|email|mail|ip|phone
+_ELSEWHERE = """reply|replies|replied|responses?|developer|owner|seller|reviewer|author|user|username|email|mail|ip|phone
     |birth|url|link|image|count|length|number|no|total|average|avg|helpful|votes|version|language|type|category|price
     |plaudit|parent"""
 # Dates that are near a review's own, and serve if it has none.
@@ -65,6 +65,7 @@ _QUESTION = "rate|rating|likely|satisfied|satisfaction|recommend\\w*|voted up|th
 HINTED = 0.5
 
 
+@lru_cache(maxsize=256)
 def header_words(header: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header[:200])
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced))

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from plaudit.support.wording import counted
@@ -12,6 +13,7 @@ from plaudit.tables.cells import Record, as_text, cell_at, is_blank
 from plaudit.tables.rows import ReadOptions, Row
 from plaudit.tables.schema.columns import Guess
 from plaudit.tables.schema.dates import DateStyle, find_date_style, is_relative
+from plaudit.tables.schema.header_names import holds
 from plaudit.tables.schema.stars import as_stars, find_scale, parse_rating
 from plaudit.tables.schema.survey import Survey
 
@@ -30,6 +32,11 @@ _TRANSLATION = re.compile(
 )
 # All that a spreadsheet leaves of a long number.
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d{12,}0000")
+
+
+@lru_cache(maxsize=1024)
+def _tidied(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 class Layout:
@@ -52,8 +59,10 @@ class Layout:
         cells = {role: sample[column] for role, column in self.guess.columns.items()}
         labels = [label for cell in cells.get("rating", ()) if (label := parse_rating(cell)) is not None]
         self.scale = find_scale(cells.get("rating", ()))
+        # Out of five, 0 is how exports write "not rated", unless the header says that the scale starts there.
+        self._from_zero = self.scale != 5 or holds(self.guess.columns.get("rating", ""), "0|nps")
         self.has_numeric_ratings = sum(isinstance(label, str) for label in labels) <= len(labels) / 2
-        written = set(zip(*(map(as_text, cells.get(role, ())) for role in ("writer", "text")), strict=False))
+        written = set(zip(*(map(as_text, cells.get(role, ())) for role in ("writer", "date")), strict=False))
         self._stock_names = {name for name, count in Counter(name for name, _ in written).items() if count > 2}
         self._filled = {} if text_only else {role: name for role, name in self.guess.columns.items() if role != "text"}
         self.dates = DateStyle()
@@ -71,7 +80,7 @@ class Layout:
                 continue
             if role == "rating":
                 row.rating = parse_rating(cell)
-                row.stars = as_stars(row.rating, self.scale)
+                row.stars = as_stars(row.rating, self.scale, from_zero=self._from_zero)
                 if row.stars is None and self.has_numeric_ratings and row.rating not in (0, -1):
                     self.count_fault(role, row, cell)
             elif role == "date":
@@ -82,7 +91,7 @@ class Layout:
             elif role == "title":
                 row.title = as_text(cell)
             elif role != "review_id" or not _ROUNDED_ID.fullmatch(as_text(cell)):
-                setattr(row, role, " ".join(unicodedata.normalize("NFC", as_text(cell)).split()))
+                setattr(row, role, _tidied(as_text(cell)))
         if row.writer in self._stock_names and row.moment and row.moment.time() == dt.time():
             row.writer = None  # "A customer" and a day do not tell one writer from another
         return row

@@ -65,8 +65,7 @@ def find_scale(cells: Iterable[Any]) -> int:
     return 1 if set(numbers) == {0, 1} else 5 if top <= 5 else 10 if top <= 10 else 100
 
 
-def as_stars(label: Label | None, scale: int) -> float | None:
-    """Out of five, 0 is how exports write "not rated". On other scales it is the lowest score."""
+def as_stars(label: Label | None, scale: int, *, from_zero: bool) -> float | None:
     if label is None or isinstance(label, str):
         return THUMBS.get(str(label).casefold())
-    return max(1.0, label * 5 / scale) if 0 < label <= scale or (label == 0 and scale != 5) else None
+    return max(1.0, label * 5 / scale) if 0 < label <= scale or (label == 0 and from_zero) else None
