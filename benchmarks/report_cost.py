@@ -1,75 +1,75 @@
-"""What a report costs beside its models, in CPU time on one thread, for a tenth of a file and for all. Linux only.
+"""What a report costs in CPU time and memory on one thread, against another checkout of Plaudit. Linux only.
 
-    python -m benchmarks.report_cost phones.csv.gz
+    python -m benchmarks.report_cost phones.csv.gz --against ../release [--saved]
 
-Given saved output of `plaudit analyze`, it runs no model and measures the rest alone.
+Each report is a process of its own. It is also run on a tenth of the rows, to see that its time grows in step.
 """
 
 import argparse
 import json
-import resource
+import os
+import subprocess
 import sys
 import tempfile
-import time
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-import plaudit
-from plaudit.report import make_report
-from plaudit.results import RESULT_FORMAT, Result
 from plaudit.tables.reader import open_tables
 
-MOST_MEGABYTES, MOST_PAGE_MEGABYTES, MOST_SHARE, MOST_GROWTH = 2000, 5, 0.25, 12
+HERE = Path(__file__).parents[1]
+MOST_MEGABYTES, MOST_PAGE_MEGABYTES, MOST_RATIO, MOST_GROWTH = 1000, 15, 1.5, 12
 
 
-class Timed:
-    def __init__(self, analyzer: Any) -> None:
-        self._analyzer = analyzer
-        self.seconds = 0.0
-
-    def analyze(self, texts: Any, tasks: Any = None) -> list[Result]:
-        started = time.process_time()
-        results = self._analyzer.analyze(texts, tasks=tasks)
-        self.seconds += time.process_time() - started
-        return results
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
 
 
-def write_tenth(data: str, target: Path) -> Path:
+def write_tenth(data: Path, target: Path) -> Path:
     """Rows are chosen by their text, so that repeated reviews stay as common as in the whole."""
     with open_tables(data) as tables, target.open("w", encoding="utf-8") as file:
         for row in tables:
             if zlib.crc32(repr(row.text).encode()) % 10 == 0:
-                origin = {"format": RESULT_FORMAT, "file": row.file, "row": row.row, "input": row.input}
-                print(json.dumps(origin | row.result.to_dict() if row.result else row.input, default=str), file=file)
+                print(json.dumps(row.input, default=str), file=file)
     return target
 
 
-def measure(data: str | Path, analyzer: Any, page: Path) -> tuple[float, float]:
-    """The seconds spent in the models, and in all else: reading, the findings and the page."""
-    timed, started = Timed(analyzer), time.process_time()
-    counts = make_report(data, html=page, analyzer=timed).document["reviews"]
-    rest = time.process_time() - started - timed.seconds
-    print(f"{counts['total']:,} rows, {counts['analyzed']:,} reviews: models {timed.seconds:.1f} s, rest {rest:.1f} s")
-    return timed.seconds, rest
+def measure(name: str, checkout: Path, folder: str, *arguments: object) -> Cost:
+    """Run the `plaudit` command of a checkout, in `folder`."""
+    settings = {"PYTHONPATH": str(checkout.resolve() / "src"), "OMP_NUM_THREADS": "1", "XDG_CACHE_HOME": folder}
+    command = [sys.executable, "-m", "plaudit", *map(str, arguments), "--threads", "1"]
+    with subprocess.Popen(command, cwd=folder, env=os.environ | settings, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{name}: plaudit failed.")
+    cost = Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+    print(f"{name}: {cost.seconds:.1f} s of CPU time, {cost.megabytes:.0f} MB at the peak", flush=True)
+    return cost
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", help="an export, or saved output of plaudit analyze")
-    data = parser.parse_args().data
-    analyzer = plaudit.load(threads=1)
+    parser.add_argument("data", type=lambda name: Path(name).resolve(), help="an export")
+    parser.add_argument("--against", type=Path, help="a checkout to compare with, whose dependencies are installed")
+    parser.add_argument("--saved", action="store_true", help="also time two reports on a saved analysis")
+    arguments = parser.parse_args()
+    data = arguments.data
     with tempfile.TemporaryDirectory() as folder:
-        page = Path(folder, "report.html")
-        tenth = sum(measure(write_tenth(data, Path(folder, "tenth.jsonl")), analyzer, page))
-        models, rest = measure(data, analyzer, page)
-        size = page.stat().st_size / 1e6
-    figures = [
-        ("Peak memory, MB", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6, MOST_MEGABYTES),
-        ("Page, MB", size, MOST_PAGE_MEGABYTES),
-        ("Time for ten times the rows", (models + rest) / tenth, MOST_GROWTH),
-        *([("The rest as a share of the models' time", rest / models, MOST_SHARE)] if models else []),
-    ]
+        tenth = measure("A tenth", HERE, folder, "report", write_tenth(data, Path(folder, "tenth.jsonl")))
+        whole = measure("The whole", HERE, folder, "report", data)
+        figures = [
+            ("Peak memory, MB", whole.megabytes, MOST_MEGABYTES),
+            ("Page, MB", Path(folder, "report.html").stat().st_size / 1e6, MOST_PAGE_MEGABYTES),
+            ("Time for ten times the rows", whole.seconds / tenth.seconds, MOST_GROWTH),
+        ]
+        if arguments.against:
+            other = measure("The other checkout", arguments.against, folder, "report", data)
+            figures.append(("Time against the other checkout", whole.seconds / other.seconds, MOST_RATIO))
+        if arguments.saved:
+            measure("Saving", HERE, folder, "analyze", data, "--tasks", "aspects,statements", "-o", "saved.parquet")
+            for name in ("A first report on it", "A second report on it"):
+                measure(name, HERE, folder, "report", "saved.parquet")
     for name, figure, limit in figures:
         print(f"{name}: {figure:.2f} (limit {limit})")
     sys.exit(any(figure > limit for _, figure, limit in figures))

@@ -27,6 +27,7 @@ class WordEncoder:
     """Stands in for the encoder: texts are alike as far as they share words, or words in `SYNONYMS`."""
 
     names = ("lid is loose", "battery is awful", "cord is awful", "stopped working", "too small", "caught fire")
+    names += tuple(f"fault {number}" for number in range(40))
 
     @property
     def name_vectors(self):

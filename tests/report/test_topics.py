@@ -95,3 +95,22 @@ def test_a_missing_topics_file_is_refused_before_any_work(export, analyzer):
     with pytest.raises(DataError, match="--write-topics"):
         make_report(export(["Awful."]), topics="missing.toml")
     assert analyzer.texts == []
+
+
+def test_a_longer_term_goes_to_the_less_general_of_the_topics_that_it_names(findings):
+    texts = ["The screen is dim."] * 4 + ["The sound is awful."] * 4 + ["The quality is awful."] * 2
+    found = findings([*texts, "The screen quality is awful.", "The quality of the sound is awful."])
+    assert complaints(found) == {"screen": 5, "sound": 5, "quality": 2}
+
+
+def test_the_product_and_its_name_are_not_things_to_fix(findings):
+    texts = ["The product is awful.", "The item is awful.", "The Quillo is awful.", "The kettle is awful."]
+    texts += ["The glass lid is loose.", "The camera kettle is awful."]
+    found = findings([{"product": "Quillo K9 Kettle with glass lid", "text": text} for text in texts * 3])
+    assert complaints(found) == {"glass lid": 3}
+
+
+def test_the_product_is_known_by_how_writers_point_at_it(findings):
+    parts = ["strap", "lens", "flash", "zoom", "grip", "dial", "screen", "cable", "case"]
+    texts = ["This camera is awful."] * 9 + ["This gadget is awful."] * 3 + [f"The {p} is loose." for p in parts * 2]
+    assert complaints(findings(texts)) == dict.fromkeys(parts, 2)
