@@ -29,7 +29,7 @@ HERE = Path(__file__).parent.parent
 ROLES = ("text", "title", "rating", "date", "product")
 # Hashing costs more than reading, so it is a run of its own.
 _READ = f"""
-import hashlib, json, sys
+import hashlib, json, resource, sys
 from plaudit import DataError, ReadOptions
 from plaudit.tables.reader import open_tables
 digest = hashlib.sha256()
@@ -42,6 +42,8 @@ try:
         print(json.dumps([tables.row_count, columns, digest.hexdigest()]))
 except DataError as error:
     print(json.dumps(str(error).removeprefix(sys.argv[1])))
+own = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+print(own + resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
@@ -52,13 +54,13 @@ class Reading(NamedTuple):
 
 
 def read(source: Path, path: Path, *, encoding: str = "", hashed: bool = False) -> Reading:
-    """In a new process, so that imports count. Memory is an upper bound: Linux counts the parent's too."""
+    """In a new process, so that imports count. Memory is its peak plus that of any process that it starts."""
     command = [sys.executable, "-c", _READ, str(path), encoding, "yes" * hashed]
     environment = os.environ | {"PYTHONPATH": str(source / "src")}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
-        output = process.stdout.read()
+        outcome, kilobytes = process.stdout.read().splitlines()
         usage = os.wait4(process.pid, 0)[2]
-    return Reading(json.loads(output), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
+    return Reading(json.loads(outcome), usage.ru_utime + usage.ru_stime, int(kilobytes) / 1000)
 
 
 def compare(exports: Path, earlier: Path, repeats: int) -> None:

@@ -56,9 +56,9 @@ _HINTS = {
     "writer": ("^(author|reviewer|user|customer|consumer|writer) (\\w+ )?(name|id|steamid)$", "$^"),
 }
 # About someone's reply, a person, or a measure of the review.
-_ELSEWHERE = """reply|replies|replied|responses?|developer|owner|seller|reviewer|author|user|username|email|mail|ip|phone
-    |birth|url|link|image|count|length|number|no|total|average|avg|helpful|votes|version|language|type|category|price
-    |plaudit|parent"""
+_ELSEWHERE = """reply|replies|replied|responses?|developer|owner|seller|reviewer|author|user|username|email|mail|ip
+    |phone|birth|url|link|image|count|length|number|no|total|average|avg|helpful|votes|version|language|type|category
+    |price|plaudit|parent"""
 # Dates that are near a review's own, and serve if it has none.
 _OTHER_DATES = "modified|updated?|edited|moderat\\w+|last|end|order|purchased?|stay|visit|experience|travel|joined"
 _QUESTION = "rate|rating|likely|satisfied|satisfaction|recommend\\w*|voted up|thumb"
