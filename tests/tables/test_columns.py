@@ -135,6 +135,7 @@ def test_spellings_of_four(cell):
         (" High ", "High"),
         ("-1", -1),
         ("LABEL_0", "LABEL_0"),
+        ("cluster 3", "cluster 3"),
         ("1-5", "1-5"),
         ("N/A", None),
         ("#REF!", None),

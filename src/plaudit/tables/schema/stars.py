@@ -14,7 +14,9 @@ THUMBS = {
     **dict.fromkeys(("false", "no", "n", "down", "thumbs down", "not recommended"), 1.0),
 }
 _NUMBER = r"\d{1,9}(?:[.,]\d+)?(?:e[-+]?\d{1,2})?"
-_STARS = r"star|stern|[ée]toile|estrel|stell|stj|ster|gwiazd|звезд|yıldız|星|별|[★⭐*]"
+_STARS = (
+    r"(?<![a-z])(stars?|sterne?n?|[ée]toiles?|estrel+as?|stell[ae]|stj[eä]rn\w+|sterren|yıldız)\b|звезд|星|별|[★⭐*]"
+)
 _WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 _MISSING = {"", "-", "?", "n/a", "na", "nan", "null", "inf", "-inf", "infinity", "\\n", "<na>"}
 
@@ -38,7 +40,7 @@ def _parse(text: str) -> tuple[Label | None, int | None]:
     if len(numbers) == 2 and (re.match("/|(out )?of", rest) or (max(numbers) in (5, 10, 100) and len(rest) > 1)):
         # "4 out of 5", or with the scale first, as in Japanese, Korean and Turkish.
         number, scale = numbers[0] if rest.startswith("/") else min(numbers), int(max(numbers))
-    elif len(numbers) == 1 and re.search("bubble|stars?[_-]", rest):  # a style's name: bubble_45 is 4.5
+    elif len(numbers) == 1 and re.search("bubble|(?<![a-z])stars?[_-]", rest):  # a style's name: bubble_45 is 4.5
         number = numbers[0] / 10 if numbers[0] >= 10 else numbers[0]
     elif len(numbers) == 1 and (
         re.fullmatch(r"(rated|rating:?)?[-+. ]*|[-–=:(] ?\w[\w )]+", rest) or re.search(_STARS, rest)
