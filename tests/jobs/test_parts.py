@@ -45,7 +45,7 @@ def test_a_job_killed_again_and_again_gives_the_rows_of_an_unbroken_one(cli, fak
     assert "25,000 rows: 25,000 ok" in finished.err
     cli(*JOB, "-o", "unbroken.parquet")
     assert pq.read_table("out").equals(pq.read_table("unbroken.parquet"))
-    assert {path.name for path in Path("out").iterdir()} == {"_job.json", *parts()}
+    assert {path.name for path in Path("out").iterdir()} - {".lock"} == {"_job.json", *parts()}
 
 
 def test_a_job_resumes_after_a_full_disk(cli, monkeypatch):
@@ -93,6 +93,25 @@ def test_a_changed_job_is_not_resumed(cli, more, what):
     status, _, err = cli(*JOB, *more)
     assert (status, parts()) == (2, before)
     assert f"different {what}" in err
+
+
+def test_a_second_run_is_kept_out_until_the_first_has_ended(cli, fake):
+    save_reviews(2)
+    command = [sys.executable, fake.__file__, *JOB]
+    with subprocess.Popen(command, env=os.environ | {"FAKE_SECONDS_PER_CALL": "300"}) as first:
+        while first.poll() is None and not Path("out/_job.json").exists():
+            time.sleep(0.01)
+        status, _, err = cli(*JOB)
+        first.kill()
+    assert (status, "Another run is writing out" in err, parts()) == (2, True, {})
+    assert "4 rows: 4 ok" in cli(*JOB).err
+
+
+def test_a_model_that_no_task_needs_may_change(cli):
+    save_reviews(2)
+    cli(*JOB, "--tasks", "statements")
+    before = parts()
+    assert (cli(*JOB, "--tasks", "statements", "--model", "another rating model").status, parts()) == (0, before)
 
 
 def test_a_folder_of_other_files_is_left_alone(cli):

@@ -60,7 +60,7 @@ class _Lines:
     def advance(self, count: int) -> None:
         self.done += count
         now = time.monotonic()
-        if count and now - self.last_said >= SECONDS_BETWEEN_LINES:
+        if self.done > self.done_at_start and now - self.last_said >= SECONDS_BETWEEN_LINES:
             self.last_said = now
             left = (self.total - self.done) * (now - self.started) / (self.done - self.done_at_start)
             note(f"{self.description}: {self.done:,} of {self.total:,}, {dt.timedelta(seconds=round(left))} left")

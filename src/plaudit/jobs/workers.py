@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from plaudit.errors import ModelError, PlauditError
 from plaudit.jobs.stream import Analyzes, analyze_rows
 from plaudit.support.atomic import replacing
-from plaudit.tables.output.writers import write_parquet
+from plaudit.tables.output.writers import Pairs, write_parquet
 from plaudit.tables.rows import Row
 
 _analyzer: Any = None  # each worker process's own
@@ -27,11 +27,15 @@ class Part(NamedTuple):
 
 
 def write_part(part: Part, analyzer: Analyzes) -> int:
+    save_part(part, analyze_rows(part.rows, analyzer, part.tasks))
+    return len(part.rows)
+
+
+def save_part(part: Part, pairs: Pairs) -> None:
     with replacing(part.path) as draft:
-        write_parquet(draft, analyze_rows(part.rows, analyzer, part.tasks), part.schema)
+        write_parquet(draft, pairs, part.schema)
         with draft.open("r+b") as file:
             os.fsync(file.fileno())  # or a power cut could leave a named part without its content
-    return len(part.rows)
 
 
 def write_on_workers(

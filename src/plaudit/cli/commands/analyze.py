@@ -59,6 +59,9 @@ def command(
     ] = None,
     model: opt.Models = None,
     threads: opt.Threads = None,
+    mix_models: Annotated[
+        bool, typer.Option("--mix-models", help="Finish a job in FOLDER/ that other models began, keeping its parts.")
+    ] = False,
     *,
     options: opt.ReadOptions,
 ) -> None:
@@ -82,10 +85,12 @@ def command(
     with open_tables(names, options, text_only=True) as tables:
         opt.print_guess(tables)
         if output and is_job:
-            from plaudit.jobs.parts import Job
+            from plaudit.jobs.parts import Job, holding
 
-            job = Job(Path(output), tables, analyzer, load, tasks=asked, options=options)
-            statuses = _run_job(job, tables.row_count, threads)
+            chosen = None if tasks is None else asked
+            with holding(folder := Path(output)):
+                job = Job(folder, tables, analyzer, load, tasks=chosen, options=options, mix_models=mix_models)
+                statuses = _run_job(job, tables.row_count, threads)
         else:
             statuses = _stream(tables, tables.row_count, tables.column_kinds(), analyzer, asked, output)
         opt.print_notes(tables)
@@ -119,7 +124,10 @@ def _run_job(job: Job, row_count: int, threads: int | None) -> Counter[str]:
     if job.rows_done:
         note(f"Resuming: {job.rows_done:,} of {row_count:,} rows are done already.")
     with progress(row_count, "Analyzing", done=job.rows_done) as advance:
-        return job.run(threads or core_count(), advance)
+        statuses = job.run(threads or core_count(), advance)
+    for line in job.notes():
+        note(line)
+    return statuses
 
 
 def _stream(
