@@ -118,9 +118,8 @@ def _check_outputs(outputs: list[Path], inputs: list[str]) -> None:
 
 
 def _write_json(findings: Findings, path: Path) -> None:
-    with path.open("w", encoding="utf-8", errors="replace") as file:
-        json_format.dump(findings.report, file, ensure_ascii=False, allow_nan=False, default=json_fields)
-        file.write("\n")
+    text = json_format.dumps(findings.report, ensure_ascii=False, allow_nan=False, default=json_fields)
+    path.write_text(text + "\n", encoding="utf-8", errors="replace")
 
 
 def _write_topics(findings: Findings, path: Path) -> None:

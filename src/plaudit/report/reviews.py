@@ -115,8 +115,3 @@ def scope_of(reviews: Reviews, product: int | None) -> Scope:
         return Scope(None, np.arange(len(reviews)), reviews.product - UNKNOWN)
     listed = reviews.listed[product]
     return Scope(product, listed, np.zeros(len(listed), np.int32))
-
-
-def entries_of(review: int, ordered: Indices) -> range:
-    """Where one review's entries are, among entries ordered by review."""
-    return range(*ordered.searchsorted(np.array([review, review + 1], ordered.dtype)))

@@ -72,9 +72,9 @@ def find(
         TopicAlert(topic=topics.entries[shift.test.group].name, **views.alert(shift, topics.complaints))
         for shift in views.topic_trends.alerts
     ]
+    whole = replace(overall, issues=described, topics=descriptions.describe_topics(overall.topics, collected, topics))
     report = Report(
-        **vars(replace(overall, issues=described))
-        | {"topics": descriptions.describe_topics(overall.topics, collected, topics)},
+        **vars(whole),
         summary=_summary(overall, [*issue_alerts, *topic_alerts], views, stars, quotes),
         reviews=collected.counts,
         slice=asked,

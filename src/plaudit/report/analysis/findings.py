@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, is_dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import PureWindowsPath
@@ -64,14 +64,15 @@ class Findings:
 
 
 def json_fields(value: Any) -> Any:
-    """One step from a typed value toward JSON, as `json.dump` wants it."""
+    """One step from a typed value toward JSON, as `json.dumps` wants it."""
     if isinstance(value, Rows):
         return list(map(vars, value))
     if isinstance(value, date):
         return value.isoformat()
-    present = (f for f in fields(value) if not f.metadata.get("optional") or getattr(value, f.name) is not None)
-    ordered = sorted(present, key=lambda field: field.metadata.get("place", 0))
-    return {field.name.removesuffix("_"): getattr(value, field.name) for field in ordered}
+    # The first keys say what the file is. `from_` is "from", and a standing that is not charted has no series.
+    parts = {"format": value.format, "summary": value.summary} if isinstance(value, Report) else {}
+    parts |= {name.removesuffix("_"): part for name, part in vars(value).items()}
+    return {name: part for name, part in parts.items() if name != "series" or part is not None}
 
 
 def _plain(value: Any, *, with_rows: bool) -> Any:

@@ -11,7 +11,7 @@ from plaudit.report.analysis.excerpts import Parts, around
 from plaudit.report.analysis.placement import PlacedIssues, PlacedTopics
 from plaudit.report.analysis.review_list import Review, ReviewStatement
 from plaudit.report.analysis.values import Mark, Quote, TopicQuote
-from plaudit.report.reviews import Floats, Indices, Statements, entries_of
+from plaudit.report.reviews import Floats, Indices, Statements
 
 TOPIC_QUOTES = 25
 _UNHAPPY_STARS = 2
@@ -55,12 +55,16 @@ class StatementQuotes:
     def quote(self, place: int) -> Quote:
         number = int(self._statements.review[place])
         review = self._reviews[number]
-        said: ReviewStatement = review.statements[place - entries_of(number, self._statements.review).start]
+        said: ReviewStatement = review.statements[
+            place - int(self._statements.review.searchsorted(self._statements.review[place]))
+        ]
         return Quote(**quote_fields(review, around(getattr(review, said.field), [(said.start, said.end, said.kind)])))
 
     def _best(self, is_chosen: np.ndarray, scores: Floats) -> list[int]:
         quotes, review = self._statements.quotes, self._statements.review
-        order = sorted(np.flatnonzero(is_chosen).tolist(), key=lambda place: (-round(scores[place], 3), quotes[place]))
+        places = np.flatnonzero(is_chosen)
+        score = dict(zip(places.tolist(), scores[places].round(3).tolist(), strict=True))
+        order = sorted(score, key=lambda place: (-score[place], quotes[place]))
         firsts = np.sort(np.unique(review[order], return_index=True)[1])
         return distinct_first((order[first] for first in firsts), quotes.__getitem__)
 

@@ -11,7 +11,7 @@ import numpy as np
 from plaudit.report.analysis.placement import PlacedIssues
 from plaudit.report.grouping.issues import DROPPED
 from plaudit.report.reading.collect import Collected
-from plaudit.report.reviews import UNKNOWN, Content, Mentions, entries_of
+from plaudit.report.reviews import UNKNOWN, Content, Mentions
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,10 @@ class ReviewList(Sequence[Review]):
         listed = collected.reviews.listed
         shown = np.concatenate([*listed, np.zeros(0, int)])
         order = np.argsort(shown, kind="stable")
-        self._shown, self._shown_by = shown[order], np.repeat(range(len(listed)), list(map(len, listed)))[order]
+        self._shown_by = np.repeat(range(len(listed)), list(map(len, listed)))[order]
+        # Where each review's products, statements and opinions start.
+        owners, every = (shown[order], collected.statements.review, mentions.review), np.arange(len(self) + 1)
+        self._starts = np.column_stack([np.searchsorted(reviews, every) for reviews in owners])
 
     def __len__(self) -> int:
         return len(self._collected.reviews)
@@ -83,6 +86,7 @@ class ReviewList(Sequence[Review]):
 
     def _review(self, number: int) -> Review:
         collected, reviews, content = self._collected, self._collected.reviews, self._collected.read(number)
+        products, statements, opinions = map(slice, *self._starts[number : number + 2].tolist())
         stars, version = float(reviews.stars[number]), reviews.version[number]
         return Review(
             file=collected.files[collected.file[number]],
@@ -94,31 +98,33 @@ class ReviewList(Sequence[Review]):
             title=content.title,
             stars=None if math.isnan(stars) else round(stars, 1),
             day=reviews.day[number].item(),
-            products=[reviews.product_names[self._shown_by[place]] for place in entries_of(number, self._shown)],
+            products=[reviews.product_names[product] for product in self._shown_by[products].tolist()],
             version=None if version == UNKNOWN else reviews.version_names[version],
             country=content.country,
-            statements=self._statements(number, content),
-            opinions=list(map(self._opinion, entries_of(number, self._mentions.review))),
+            statements=self._statements(statements, content),
+            opinions=self._opinions(opinions),
         )
 
-    def _statements(self, number: int, content: Content) -> list[ReviewStatement]:
-        every, issues = self._collected.statements, self._issues
+    def _statements(self, places: slice, content: Content) -> list[ReviewStatement]:
+        issues, closeness = self._issues.of_statement[places].tolist(), self._issues.closeness[places].tolist()
+        quotes = self._collected.statements.quotes[places]
         return [
             ReviewStatement(
                 field="title" if stretch.in_title else "text",
                 start=stretch.start,
                 end=stretch.end,
-                quote=every.quotes[place],
+                quote=quote,
                 kind=stretch.kind,
-                issue=int(issues.of_statement[place]) if issues.of_statement[place] >= 0 else None,
-                is_dropped=bool(issues.of_statement[place] == DROPPED),
-                closeness=round(float(issues.closeness[place]), 3),
+                issue=issue if issue >= 0 else None,
+                is_dropped=issue == DROPPED,
+                closeness=round(cosine, 3),
             )
-            for stretch, place in zip(content.statements, entries_of(number, every.review), strict=True)
+            for stretch, quote, issue, cosine in zip(content.statements, quotes, issues, closeness, strict=True)
         ]
 
-    def _opinion(self, place: int) -> ReviewOpinion:
-        mentions = self._mentions
-        term_start, term_end, phrase_start, phrase_end = mentions.spans[place].tolist()
-        is_praise, topic = bool(mentions.is_praise[place]), int(mentions.topic[place])
-        return ReviewOpinion((term_start, term_end), (phrase_start, phrase_end), is_praise, topic)
+    def _opinions(self, places: slice) -> list[ReviewOpinion]:
+        columns = self._mentions.spans, self._mentions.is_praise, self._mentions.topic
+        return [
+            ReviewOpinion((spans[0], spans[1]), (spans[2], spans[3]), is_praise, topic)
+            for spans, is_praise, topic in zip(*(column[places].tolist() for column in columns), strict=True)
+        ]

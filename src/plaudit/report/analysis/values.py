@@ -140,7 +140,7 @@ class Standing:
     share_interval: Interval
     star_gap: float | None
     star_gap_interval: Interval | None
-    series: list[int] | None = field(default=None, metadata={"optional": True})
+    series: list[int] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -284,8 +284,8 @@ class Product(View):
 
 @dataclass(frozen=True, kw_only=True)
 class Report(View):
-    format: int = field(default=FINDINGS_FORMAT, metadata={"place": -2})
-    summary: Summary = field(metadata={"place": -1})
+    format: int = FINDINGS_FORMAT
+    summary: Summary
     reviews: Counts
     slice: Slice | None
     left_out_rows: dict[str, list[Origin]]

@@ -44,7 +44,7 @@ def find_issues(
         discover=given.discovers_issues,
     )
     entries = [
-        IssueEntry(name=group.name, kind=group.kind, examples=group.examples)
+        IssueEntry.model_validate({"name": group.name, "kind": group.kind, "examples": group.examples})
         if group.given is None
         else known[group.given].model_copy(update={"kind": known[group.given].kind or group.kind})
         for group in grouping.groups

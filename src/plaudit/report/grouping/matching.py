@@ -91,15 +91,12 @@ class Matcher:
     def _by_term(self, term: str) -> int | None:
         if term.casefold() in self._as_written:
             return self._as_written[term.casefold()]
-        key, hit = key_of(term), self.term_in(term)
+        key, hit = key_of(term), self.best(self.terms_in(term))
         is_ignored = key in self._ignored or (key[-1:] in self._ignored and hit and hit.words < len(key))
         return hit.topic if hit and not is_ignored else None
 
     def terms_in(self, text: str) -> Iterator[Hit]:
         return self._terms.find(text)
-
-    def term_in(self, text: str) -> Hit | None:
-        return self.best(self.terms_in(text))
 
     def best(self, hits: Iterable[Hit]) -> Hit | None:
         return max(hits, key=lambda hit: (hit.topic < self._preferred, hit.words, -hit.start), default=None)

@@ -62,7 +62,7 @@ def tag_reviews(contents: Iterable[Content], stars: Floats, matcher: Matcher, to
 
 
 def _placed(content: Content, matcher: Matcher, is_unhappy: bool) -> Iterator[tuple[int, Opinion]]:
-    """Opinions go by their term or else by their wording. What the aspects model missed goes by the topics' words."""
+    """Opinions go by their term or else by their wording. A topic's phrases also count where no opinion was found."""
     text = content.text
     phrases = {False: list(matcher.complaints.find(text)), True: list(matcher.praise.find(text))}
     explained: list[tuple[int, int]] = []
@@ -74,16 +74,10 @@ def _placed(content: Content, matcher: Matcher, is_unhappy: bool) -> Iterator[tu
         if topic is not None:
             explained += [wording, (opinion.term_start, opinion.term_end)]
             yield topic, opinion
-    for statement in content.statements:
-        start, end = statement.start, statement.end
-        if statement.in_title:
-            continue
-        hits = _touching(phrases[False], start, end)
-        yield from ((hit.topic, Opinion(0, 0, start, end, False, _STATED)) for hit in hits)
-        if not any(first < end and start < last for first, last in explained):
-            hit = matcher.term_in(text[start:end])
-            if hit and not hits:
-                yield hit.topic, Opinion(start + hit.start, start + hit.end, start, end, False, _STATED)
+    for start, end, *_ in (statement for statement in content.statements if not statement.in_title):
+        yield from (
+            (hit.topic, Opinion(0, 0, start, end, False, _STATED)) for hit in _touching(phrases[False], start, end)
+        )
     for hit in phrases[False] if is_unhappy else ():
         if not hit.is_denied and not any(_touching([hit], *span) for span in explained):
             yield hit.topic, Opinion(0, 0, hit.start, hit.end, False, _IMPLIED)

@@ -182,12 +182,6 @@ class Sheets:
             [("Stars", 8, ""), _REVIEWS, ("Words", 120, "")],
             ([star.stars, star.reviews, ", ".join(word.word for word in star.words)] for star in report.star_words),
         )
-        disagreeing = report.disagreements.quotes if report.disagreements else []
-        yield (
-            "Disagreements",
-            [("Predicted stars", 16, ""), *_QUOTE],
-            ([quote.predicted_stars, *self._quote(quote)] for quote in disagreeing),
-        )
         quotes = sorted(report.quotes, key=lambda quote: quote.side)
         yield "Quotes", [_TOPIC, ("Side", 11, ""), *_QUOTE], ([q.topic, q.side, *self._quote(q)] for q in quotes)
         yield (
