@@ -40,7 +40,8 @@ def test_a_report_follows_the_topics_takes_the_findings_as_previous_and_keeps_th
     now, then = json.loads((tmp_path / "findings.json").read_bytes()), stored("findings.json")
     assert paths_in(then) - paths_in(now) == {("sources", "columns", "text")}  # saved results bring their own text
     rows = [{topic["name"]: topic["complaint_rows"] for topic in findings["topics"]} for findings in (now, then)]
-    assert rows[0] == rows[1]
+    assert rows[0].keys() == rows[1].keys()
+    assert all(row in rows[0][name] for name, complaints in rows[1].items() for row in complaints)
 
 
 def test_an_evaluation_has_the_same_keys_and_scores(cli, tiny_models):

@@ -3,6 +3,7 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack
+from copy import copy
 
 import httpx
 import pytest
@@ -18,9 +19,13 @@ class Watched:
     """The bundled models, with their calls recorded. A call waits while `gate` is clear, and fails on "poison"."""
 
     def __init__(self, analyzer):
-        self.analyzer, self.describe_models = analyzer, analyzer.describe_models
-        self.calls, self.gate = [], threading.Event()
+        self.analyzer, self.calls, self.embedded, self.gate = analyzer, [], [], threading.Event()
         self.gate.set()
+        self.encoder = copy(analyzer.encoder)
+        self.encoder.embed = lambda texts: (self.embedded.extend(texts), analyzer.encoder.embed(texts))[1]
+
+    def __getattr__(self, name):
+        return getattr(self.analyzer, name)
 
     def analyze(self, texts, tasks=None, terms=None):
         self.calls.append(texts := list(texts))

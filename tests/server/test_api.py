@@ -1,5 +1,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -26,6 +28,11 @@ def test_replies_equal_the_librarys_and_name_the_models(client, library):
     reply = post(client, texts).json()
     assert reply == {"results": near(library.analyze(texts)), "models": library.describe_models()}
     assert client.get("/v1/models").json()["models"] == reply["models"]
+
+
+def test_statements_can_be_asked_for_alone(client):
+    (result,) = post(client, ["The battery died in a week."], tasks=["statements"]).json()["results"]
+    assert ([said["kind"] for said in result["statements"]], result["aspects"]) == (["problem"], None)
 
 
 def test_given_terms_and_tasks_are_followed(client):
@@ -130,6 +137,19 @@ def test_a_full_queue_refuses_stays_healthy_and_recovers(start, watched, until):
         watched.gate.set()
     assert (refused.status_code, refused.headers["Retry-After"], health.status_code) == (429, "1", 200)
     assert (first.result().status_code, post(client, ["Good"]).status_code) == (200, 200)
+
+
+def test_a_caller_who_hangs_up_takes_their_texts_out_of_the_queue(start, watched, until):
+    client = start(queued_texts=1000)
+    watched.gate.clear()
+    with closing(HTTPConnection("127.0.0.1", client.base_url.port)) as impatient:
+        impatient.request("POST", "/v1/analyze", json.dumps({"texts": ["Good"] * 1000, "tasks": ["rating"]}), JSON)
+        until(lambda: watched.calls)
+        assert post(client, ["Good"]).status_code == 429
+    until(lambda: is_queued(client, len(watched.calls[0])))
+    watched.gate.set()
+    assert (post(client, ["Next"]).status_code, watched.calls[1:]) == (200, [["Next"]])
+    assert is_queued(client, 0) and 'route="/v1/analyze",status="499"} 1.0' in client.get("/metrics").text
 
 
 def test_metrics_count_by_route_and_not_by_path(client):

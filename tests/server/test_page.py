@@ -1,15 +1,19 @@
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from plaudit.results import Aspect, Highlight, Rating, Result, Span
+from plaudit.results import Aspect, Highlight, Rating, Result, Span, Statement
 
 playwright = pytest.importorskip("playwright.sync_api")
+Axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe
 expect = playwright.expect
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "reviews.csv"
+SAID = ["The lid leaks after {} days.", "The battery died in {} days.", "A lovely pot, even after {} days."]
+EXPORT = "text,stars\n" + "".join(f'"{SAID[row % 3].format(row)}",{1 + 2 * (row % 3)}\n' for row in range(120))
+POLL = re.compile(r"/uploads/\w+$")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
@@ -44,8 +48,27 @@ def analyze(page, text):
     page.get_by_role("button", name="Analyze").click()
 
 
-def choose(page, name, content):
-    page.set_input_files("#files", {"name": name, "mimeType": "text/csv", "buffer": content.encode()})
+def choose(page, **contents):
+    files = [
+        {"name": ".".join(name.rsplit("_", 1)), "mimeType": "", "buffer": text.encode()}
+        for name, text in contents.items()
+    ]
+    page.set_input_files("#files", files)
+
+
+def make_report(page):
+    page.get_by_role("button", name="Make the report").click()
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=name).click()
+    return Path(started.value.path()).read_bytes()
+
+
+def serious_faults(page):
+    found = Axe().run(page, context={"exclude": ["iframe"]}).response["violations"]
+    return [(fault["id"], fault["nodes"][0]["html"]) for fault in found if fault["impact"] in ("serious", "critical")]
 
 
 def asks_before_leaving(page):
@@ -53,22 +76,29 @@ def asks_before_leaving(page):
 
 
 def test_a_pasted_review_is_marked_at_the_right_places_and_stays_text(visit, watched):
-    text = "😍 <img src=x> lid leaks"
+    text = "😍 <img src=x> lid leaks, nice pot"
+    leak, lid, nice, pot = Span("leaks", 18, 23), Span("lid", 14, 17), Span("nice", 25, 29), Span("pot", 30, 33)
     watched.analyze = lambda *_: [
         Result(
             text,
             rating=Rating(2, 2.0, {"1": 0.1, "2": 0.6, "3": 0.1, "4": 0.1, "5": 0.1}),
             title="<b>Leaks</b>",
-            highlights=[Highlight("leaks", 18, 23, -0.5)],
-            aspects=[Aspect(Span("lid", 14, 17), Span("leaks", 18, 23), "negative")],
+            highlights=[Highlight("leaks", 18, 23, -0.5), Highlight("lid", 14, 17, 0.1)],
+            aspects=[Aspect(lid, leak, "negative"), Aspect(None, leak, "positive"), Aspect(pot, nice, "positive")],
+            statements=[Statement("safety", text[2:23], 2, 23)],
         )
     ]
     page = visit()
     analyze(page, text)
     expect(page.get_by_role("img", name="2 of 5 stars")).to_have_text("★★☆☆☆")
-    shown = {"#title": "<b>Leaks</b>", "#marked": text, "#marked .negative": "leaks", "#marked .term": "lid"}
-    assert {selector: page.text_content(selector) for selector in shown} == shown
-    expect(page.locator("#aspects li")).to_contain_text("Complaint")
+    assert (page.text_content("#title"), page.text_content("#marked")) == ("<b>Leaks</b>", text)
+    assert "".join(page.locator("#marked mark").all_text_contents()) == "<img src=x> lid leaks"
+    assert page.locator("#marked b").all_text_contents() == ["lid", "pot"]
+    tags = page.locator("#marked .tag").evaluate_all("tags => tags.map(tag => getComputedStyle(tag, ':after').content)")
+    assert tags == ['"−"', '"Safety risk"', '"+"']
+    assert page.locator(".findings .badge").all_text_contents() == ["Safety risk", "− Complaint", "+ Praise"]
+    expect(page.locator("#deciding span")).to_have_text(["Raising the rating: lid", "Lowering the rating: leaks"])
+    assert serious_faults(page) == []
 
 
 def test_the_page_asks_for_the_key_and_then_carries_on(visit):
@@ -81,50 +111,75 @@ def test_the_page_asks_for_the_key_and_then_carries_on(visit):
     expect(page.locator("#key-form")).to_be_hidden()
 
 
-def test_a_dropped_export_becomes_a_report(visit, watched, stored):
+def test_a_dropped_export_becomes_a_report_despite_lost_polls_and_a_cancel(visit, watched, stored, until):
     page = visit()
     dropped = page.evaluate_handle(
-        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'mine.csv')); return data }",
-        EXAMPLE.read_text("utf-8"),
+        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'mine.csv')); return data }", EXPORT
     )
     page.dispatch_event("#drop", "drop", {"dataTransfer": dropped})
-    expect(page.locator("#file-summary")).to_have_text("mine.csv: 300 rows")
+    expect(page.locator("#file-summary")).to_have_text("mine.csv: 120 rows")
     expect(page.get_by_label("Stars", exact=True)).to_have_value("stars")
     watched.gate.clear()
-    page.get_by_role("button", name="Make the report").click()
-    expect(page.locator("#remaining")).to_contain_text("of 300")
+    make_report(page)
+    expect(page.locator("#remaining")).to_contain_text("of 120")
+    page.get_by_role("button", name="Cancel").click()
+    page.route(POLL, lambda route: route.abort(), times=1)
+    page.route(POLL, lambda route: route.fulfill(status=502), times=1)
+    make_report(page)
+    expect(page.locator("#stage")).to_contain_text("Still trying")
     watched.gate.set()
 
-    report = page.frame_locator("#viewer iframe")
-    expect(report.locator("select option")).to_have_count(4)
-    assert stored() == []
-    report.locator("#quotes").evaluate("dialog => dialog.showModal()")
-    report.get_by_role("button", name="Close").click()
-    expect(report.locator("#quotes")).to_be_hidden()
+    expect(page.locator("#ready")).to_have_text("Your report is ready")
+    expect(page.frame_locator("#viewer iframe").locator("body")).to_contain_text("mine.csv")
     assert asks_before_leaving(page)
     questions = []
     page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
     page.dispatch_event("body", "drop", {"dataTransfer": dropped})
     page.locator(".restart:visible").click()
     assert questions == ["This report has not been downloaded. Discard it?"] * 2
-    for name, beginning in [("Download the report", b"<!"), ("Download for Excel", b"PK")]:
-        with page.expect_download() as download:
-            page.get_by_role("link", name=name).click()
-        assert Path(download.value.path()).read_bytes().startswith(beginning)
-    assert not asks_before_leaving(page)
-
-
-def test_an_unclear_export_is_mended_on_the_page_and_deleted_on_leaving(visit, stored, until):
-    page = visit()
-    choose(page, "empty.csv", "")
-    expect(page.locator("#export-problem")).to_contain_text("empty.csv is empty")
-    choose(page, "dates.csv", "text,date,<i>x</i>\nGood lid.,01/02/2025,a\nBad lid.,03/04/2025,b\n")
-    expect(page.locator("#export-problem")).to_contain_text("Choose the date order")
-    expect(page.locator("#make")).to_be_disabled()
-    page.get_by_label("Date order").select_option("day-first")
-    expect(page.locator("#make")).to_be_enabled()
-    page.get_by_label("Product").select_option("<i>x</i>")
-    expect(page.get_by_text("a · b")).to_be_visible()
-    assert stored() == ["dates.csv"]
+    assert (download(page, "Download the report")[:2], download(page, "Download for Excel")[:2]) == (b"<!", b"PK")
+    assert (asks_before_leaving(page), serious_faults(page)) == (False, [])
     page.reload()
     until(lambda: not stored())
+
+
+def test_a_report_follows_a_dropped_topics_file_and_is_remade_after_its_upload_has_expired(visit, stored):
+    page, topics = visit(), 'format = 2\n[[issue]]\nname = "{}"\nexamples = ["the lid leaks"]\n'
+    choose(page, mine_csv=EXPORT, mine_toml=topics.format("Wet counter"))
+    with page.expect_request(POLL) as poll:
+        make_report(page)
+    report = page.frame_locator("#viewer iframe").locator("body")
+    expect(report).to_contain_text("Wet counter")
+    remake = "(_, topics) => parent.postMessage({type: 'plaudit:remake', topics}, '*')"
+    report.evaluate(remake, "[[issue")
+    expect(page.locator("#export-problem")).to_contain_text("topics.toml")
+    expect(report).to_contain_text("Wet counter")
+
+    page.evaluate("url => fetch(url, {method: 'DELETE'})", poll.value.url)
+    assert stored() == []
+    report.evaluate(remake, topics.format("Puddles"))
+    expect(report).to_contain_text("Puddles")
+    assert download(page, "Download the topics file").decode() == topics.format("Puddles")
+
+
+def test_unclear_exports_are_mended_one_by_one(visit):
+    page = visit()
+    choose(page, empty_csv="")
+    expect(page.locator("#export-problem")).to_contain_text("empty.csv is empty")
+    dates = "text,date,<i>x</i>\nGood lid.,01/02/2025,a\nBad lid.,03/04/2025,\nFine lid.,03/04/2025,\n"
+    choose(page, a_csv=dates, b_csv=dates, c_csv="review,title,date\nThe lid leaks.,A poor lid,05/06/2025\n")
+    first, second, third = (page.get_by_role("group", name=f"{name}.csv", exact=True) for name in "abc")
+    first.get_by_label("Date order").select_option("day-first")
+    expect(first.locator(".problem")).to_have_count(0)
+    expect(second.locator(".problem")).to_contain_text("Choose the date order")
+    first.get_by_role("button", name="1 other file with the same columns").click()
+    expect(second.get_by_label("Date order")).to_have_value("day-first")
+    expect(page.locator("#make")).to_be_disabled()
+    third.get_by_label("Date order").select_option("month-first")
+    expect(page.locator("#make")).to_be_enabled()
+
+    first.get_by_label("Product", exact=True).select_option("<i>x</i>")
+    expect(first.locator(".warning")).to_have_text("“<i>x</i>” is empty in about 67% of the rows.")
+    third.get_by_label("Review", exact=True).select_option("title")
+    expect(third.get_by_role("status")).to_have_text("That also changed Title from “title” to none.")
+    assert serious_faults(page) == []

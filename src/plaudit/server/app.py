@@ -18,6 +18,7 @@ from plaudit.runtime.arguments import checked_tasks, checked_terms, result_for
 from plaudit.server.access import Access
 from plaudit.server.batching import Batcher, QueueFullError, Review
 from plaudit.server.gate import Gate
+from plaudit.server.hanging_up import while_connected
 from plaudit.server.limits import MOST_MENTIONS_PER_REQUEST, Limits
 from plaudit.server.metrics import Metrics
 from plaudit.server.page import page_routes
@@ -53,10 +54,11 @@ def create_app(analyzer: Analyzer, access: Access, limits: Limits, *, lanes: int
     keyed = [Depends(HTTPBearer(auto_error=False))] if access.key else []
 
     @app.post("/v1/analyze", response_model=AnalyzeReply, responses=refusals(400, 413, 422, 429), dependencies=keyed)
-    async def analyze(request: AnalyzeRequest) -> Response:
+    async def analyze(request: AnalyzeRequest, caller: Request) -> Response:
         """Give one result for each text, in order."""
+        reviews, tasks = _reviews(request, limits), checked_tasks(request.tasks)
         try:
-            results = await batcher.analyze(_reviews(request, limits), checked_tasks(request.tasks))
+            results = await while_connected(caller, batcher.analyze(reviews, tasks))
         except QueueFullError:
             message = f"The queue of {limits.queued_texts:,} texts is full. Try again in a moment."
             raise HTTPException(429, message, {"Retry-After": "1"}) from None

@@ -41,7 +41,7 @@ class _Piece:
     done: asyncio.Future[list[bytes]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Waiting:
     """What is left of one request. Only requests with the same `tasks` and `has_terms` can share a call."""
 
@@ -74,7 +74,10 @@ class Batcher:
                     lane.cancel()
 
     async def analyze(self, reviews: Sequence[Review], tasks: list[str]) -> list[bytes]:
-        """Each review's result, as JSON. An idle queue takes any request, so that none is refused for ever."""
+        """Each review's result, as JSON. An idle queue takes any request, so that none is refused for ever.
+
+        Cancelling the call takes what is left of it out of the queue.
+        """
         pieces = list(_pieces(reviews))
         if not pieces:
             return []
@@ -82,9 +85,14 @@ class Batcher:
         if self._load and self._load + load > self._most_load:
             raise QueueFullError
         self._load += load
-        self._waiting.append(_Waiting(tasks, reviews[0].terms is not None, deque(pieces)))
+        self._waiting.append(request := _Waiting(tasks, reviews[0].terms is not None, deque(pieces)))
         self._has_work.set()
-        return [result for piece in pieces for result in await piece.done]
+        try:
+            return [result for piece in pieces for result in await piece.done]
+        finally:
+            if request.pieces:
+                self._waiting.remove(request)
+                self._load -= sum(piece.load for piece in request.pieces)
 
     async def _serve(self, pool: ThreadPoolExecutor) -> None:
         while True:

@@ -15,6 +15,7 @@ from plaudit.server.limits import Limits, as_megabytes
 from plaudit.server.metrics import Metrics
 from plaudit.server.page import PAGE_FILES
 
+_HUNG_UP = 499  # nginx's number for it; only the metrics see it
 _OPEN_PATHS = {"/healthz", *PAGE_FILES}
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -50,7 +51,7 @@ class Gate:
             reply = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
             await reply(scope, receive, send_marked)
         except ClientDisconnect:
-            return None
+            status = _HUNG_UP
         except Exception as error:
             log_fault("A request failed", error)
             if not status:

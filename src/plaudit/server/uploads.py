@@ -1,4 +1,4 @@
-"""Exports that the page has sent, kept on disk until their report is made."""
+"""Exports that the page has sent, kept on disk while the person works with their report."""
 
 import asyncio
 import re
@@ -6,39 +6,23 @@ import secrets
 import shutil
 import tempfile
 import time
-from collections.abc import AsyncIterable, AsyncIterator, Callable
+from collections.abc import AsyncIterable, AsyncIterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from itertools import repeat
 from pathlib import Path
-from typing import Literal
 
 from fastapi import HTTPException
 
-from plaudit.errors import PlauditError
 from plaudit.runtime.analyzer import Analyzer
-from plaudit.server.faults import log_fault
 from plaudit.server.limits import Limits, as_megabytes
-from plaudit.server.preview import Preview, Problem, as_problem, preview
-from plaudit.tables.rows import ReadOptions
+from plaudit.server.preview import Preview, preview
+from plaudit.server.reporting import Reporting, Status
+from plaudit.tables.rows import DEFAULT_OPTIONS, ReadOptions
 
 MOST_FILES = 100
 _NAME_BYTES = 200
-
-
-class _CancelledError(Exception):
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class Status:
-    """An upload is `open` to files and choices, and is so again, with a `problem`, if its report fails."""
-
-    state: Literal["open", "working", "done"] = "open"
-    stage: str = ""
-    done: int = 0
-    total: int = 0
-    problem: Problem | None = None
 
 
 @dataclass
@@ -46,13 +30,20 @@ class Upload:
     folder: Path
     files: list[Path] = field(default_factory=list)
     size: int = 0
-    status: Status = field(default_factory=Status)
+    reporting: Reporting | None = None
     used_at: float = field(default_factory=time.monotonic)
-    is_deleted: bool = False
 
     @property
     def inputs(self) -> Path:
         return self.folder / "inputs"
+
+    @property
+    def status(self) -> Status:
+        return self.reporting.status if self.reporting else Status()
+
+    def cancel_report(self) -> None:
+        if self.reporting:
+            self.reporting.is_cancelled, self.reporting = True, None
 
 
 class Uploads:
@@ -74,6 +65,10 @@ class Uploads:
                     self.delete(key)
 
     def create(self) -> str:
+        finished = [key for key, upload in self._held.items() if upload.status.state == "done"]
+        if finished and len(self._held) >= self._limits.uploads:
+            # It is held only to make corrections quick: its page can send the files again.
+            self.delete(min(finished, key=lambda key: self._held[key].used_at))
         if len(self._held) >= self._limits.uploads:
             message = f"{self._limits.uploads} exports are open already. Try again when one is finished."
             raise HTTPException(429, message, {"Retry-After": "30"})
@@ -91,8 +86,9 @@ class Uploads:
     def delete(self, key: str) -> None:
         upload = self.get(key)
         del self._held[key]
-        upload.is_deleted = True
+        upload.cancel_report()
         shutil.rmtree(upload.folder, ignore_errors=True)
+        self._reports.submit(shutil.rmtree, upload.folder, ignore_errors=True)  # for what its report writes meanwhile
 
     async def add_file(self, key: str, name: str, chunks: AsyncIterable[bytes]) -> None:
         upload = self._open(key)
@@ -117,40 +113,33 @@ class Uploads:
             raise
         upload.files.append(path)
 
-    async def preview(self, key: str, options: ReadOptions) -> Preview:
-        upload = self._open(key, needs_files=True)
+    async def preview(self, key: str, number: int, options: ReadOptions) -> Preview:
+        files = self._open(key, needs_files=True).files
+        if number >= len(files):
+            raise HTTPException(404, f"There is no file {number}. They count from 0, in the order sent.")
         try:
-            return await asyncio.to_thread(preview, list(upload.files), options)
+            return await asyncio.to_thread(preview, files[number], options, self._analyzer)
         finally:
             self.get(key)  # if it was deleted meanwhile, that is the answer
 
-    def start_report(self, key: str, options: ReadOptions) -> Status:
+    def start_report(self, key: str, options: Sequence[ReadOptions], topics: str | None) -> Status:
+        """`options` go with the files, in order. A report may be made again, and then runs no model twice."""
         upload = self._open(key, needs_files=True)
-        upload.status = status = Status("working", "Waiting")
-        self._reports.submit(self._report, upload, options)
+        if options and len(options) != len(upload.files):
+            raise HTTPException(422, f"Give choices for each of the {len(upload.files)} files, or for none.")
+        files = dict(zip(upload.files, options or repeat(DEFAULT_OPTIONS), strict=False))
+        upload.reporting = reporting = Reporting(upload.folder, files, topics)
+        status = reporting.status
+        self._reports.submit(reporting.run, self._analyzer)
         return status
 
     def _open(self, key: str, *, needs_files: bool = False) -> Upload:
         upload = self.get(key)
-        if upload.status.state != "open":
-            raise HTTPException(409, "This export's report is already begun. Choose the file again for another.")
+        if upload.status.state == "working":
+            raise HTTPException(409, "This export's report is being made. Wait for it, or cancel it.")
         if needs_files and not upload.files:
             raise HTTPException(409, "No file has been sent yet. Send one first.")
         return upload
-
-    def _report(self, upload: Upload, options: ReadOptions) -> None:
-        try:
-            _write_report(upload, options, self._analyzer, _progress_of(upload))
-            shutil.rmtree(upload.inputs)
-            upload.status = Status("done")
-        except (PlauditError, OSError) as error:
-            upload.status = Status(problem=as_problem(error, upload.inputs))
-        except Exception as error:
-            if not upload.is_deleted:
-                log_fault("A report failed", error)
-            upload.status = Status(problem=Problem("Plaudit failed on this file. The service's log says where."))
-        if upload.is_deleted:  # again, for whatever was written since
-            shutil.rmtree(upload.folder, ignore_errors=True)
 
     async def _sweep(self) -> None:
         while True:
@@ -158,31 +147,6 @@ class Uploads:
             for key, upload in list(self._held.items()):
                 if time.monotonic() - upload.used_at > self._limits.upload_idle_seconds:
                     self.delete(key)
-
-
-def _progress_of(upload: Upload) -> Callable[[str, int, int], None]:
-    def progress(stage: str, done: int, total: int) -> None:
-        if upload.is_deleted:
-            raise _CancelledError
-        upload.status = Status("working", stage, done, total)
-
-    return progress
-
-
-def _write_report(
-    upload: Upload, options: ReadOptions, analyzer: Analyzer, progress: Callable[[str, int, int], None]
-) -> None:
-    from plaudit.report import make_report
-
-    progress("Reading", 0, 0)
-    make_report(
-        list(upload.files),
-        html=upload.folder / "report.html",
-        xlsx=upload.folder / "findings.xlsx",
-        options=options,
-        analyzer=analyzer,
-        progress=progress,
-    )
 
 
 def _plain_name(name: str) -> str:

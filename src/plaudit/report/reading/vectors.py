@@ -23,7 +23,8 @@ class SteppedEncoder:
     """Stands for `encoder`. `saved` names the saved analyses that the texts come from, if they do."""
 
     def __init__(self, encoder: StatementEncoder, progress: Callable[[int, int], None], saved: Sequence[Path]) -> None:
-        self._encoder, self._progress, self._saved = encoder, progress, saved
+        self._encoder, self._progress = encoder, progress
+        self._saved = () if getattr(encoder, "keeps_vectors", False) else saved
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._encoder, name)

@@ -1,43 +1,27 @@
 // From a dropped export to its report: choose, confirm, work, done.
-import { pointAt, showColumns } from "./columns.js";
-import { byId, counted, element, say } from "./dom.js";
-import { ask, call } from "./service.js";
+import { FileForm } from "./columns.js";
+import { byId, counted, say } from "./dom.js";
+import { Job } from "./job.js";
+import { closeReport, hasReport, holdsUnsavedReport, showReport } from "./viewer.js";
 
-const POLL_MILLISECONDS = 400;
-const STAGES = { Waiting: "Waiting for another report to finish", Reading: "Reading the rows", Analyzing: "Analyzing the reviews" };
+const STAGES = {
+  Waiting: "Waiting for another report to finish",
+  Reading: "Reading the rows",
+  Analyzing: "Analyzing the reviews",
+  Grouping: "Grouping the complaints into issues",
+  Silent: "The service is not answering. Still trying",
+};
 let job = null;
-
-/** One export's stay on the service. Ending it stops its requests and deletes it there. */
-class Job {
-  chosen = {};
-  previews = 0;
-  isDownloaded = false;
-  #ended = new AbortController();
-
-  constructor(files) {
-    this.files = files;
-    this.name = files.length > 1 ? counted(files.length, "file") : files[0].name;
-  }
-
-  async call(method, path, options) {
-    return call(method, `uploads/${this.id}${path}`, { ...options, signal: this.#ended.signal });
-  }
-
-  async ask(...request) {
-    return (await this.call(...request)).json();
-  }
-
-  async end() {
-    this.#ended.abort();
-    const { id } = this;
-    this.id = undefined;
-    if (id) await call("DELETE", `uploads/${id}`, { keepalive: true }).catch(() => {});
-  }
-}
+let forms = [];
+let previewsAwaited = 0;
+// Where Cancel, or a failure, leads back to.
+let restingStep = "choose";
 
 function showStep(step, problem) {
+  if (step !== "work") restingStep = step;
   for (const part of document.querySelectorAll("[data-step]")) part.hidden = part.dataset.step !== step;
   say("export-problem", problem);
+  if (problem) byId("export-problem").scrollIntoView({ block: "nearest" });
 }
 
 function showProgress(stage, done = 0, total = 0, remaining = "") {
@@ -49,28 +33,24 @@ function showProgress(stage, done = 0, total = 0, remaining = "") {
 }
 
 function restart(problem) {
-  job?.end();
-  job = null;
-  byId("columns").reset();
-  byId("more").open = false;
-  byId("viewer").replaceChildren();
-  for (const link of byId("finished").querySelectorAll("a")) URL.revokeObjectURL(link.href);
+  job?.stop();
+  [job, forms] = [null, []];
+  closeReport();
   showStep("choose", problem);
 }
 
-/** Run a step of the current job. Its failure is shown unless the person has moved on. */
+/** Run a step of the current job. Its failure is shown unless the person has moved on, and costs no earlier step. */
 async function attempt(step) {
   const current = job;
   try {
     await step(current);
   } catch (error) {
-    if (job === current) restart(error.message);
-    else current.end();
+    if (job !== current) current.stop();
+    else if (restingStep === "choose") restart(error.message);
+    else if (error.name !== "AbortError") showStep(restingStep, error.message);
   }
 }
 
-// The page holds the only copy of a finished report.
-const holdsUnsavedReport = () => !byId("finished").hidden && !job.isDownloaded;
 const mayStartAgain = () => !holdsUnsavedReport() || confirm("This report has not been downloaded. Discard it?");
 
 function begin(files) {
@@ -82,32 +62,49 @@ function begin(files) {
 
 async function send(job) {
   showProgress(`Sending ${job.name}`);
-  const { limits } = await ask("GET", "v1/models");
-  if (job.files.reduce((size, file) => size + file.size, 0) > limits.upload_bytes) {
-    throw new Error(`${job.name} is over this page's limit of ${limits.upload_bytes / 1e6} MB. Split it, or use “plaudit report”.`);
+  await job.send();
+  const onChange = (form, name) => attempt((job) => preview(job, form, name));
+  forms = job.files.map((file) => new FileForm(file, { isAlone: job.files.length === 1, onChange, onShare }));
+  byId("file-forms").replaceChildren(...forms.map((form) => form.element));
+  for (const form of forms) {
+    showProgress(`Looking at ${form.file.name}`);
+    await preview(job, form);
+    if (form.found.problem && !form.found.problem.option) throw new Error(form.found.problem.message);
   }
-  for (const file of job.files) {
-    await file.slice(0, 1).arrayBuffer().catch(() => {
-      throw new Error(`${file.name} cannot be read. If it is a folder, drop the files that are in it.`);
-    });
-  }
-  job.id = (await ask("POST", "uploads")).id;
-  for (const file of job.files) await job.call("POST", `/files?${new URLSearchParams({ name: file.name })}`, { body: file });
-  showProgress(`Looking at ${job.name}`);
-  await preview(job);
+  say("topics-hint", job.topicsFile && `The report will follow the topics in ${job.topicsFile.name}.`);
+  showStep("confirm");
   byId("file-summary").focus();
 }
 
-async function preview(job) {
-  const turn = ++job.previews;
+function onShare(model) {
+  attempt(async (job) => {
+    for (const form of forms.filter((form) => form !== model && form.hasColumnsOf(model))) {
+      form.chosen = { ...model.chosen };
+      await preview(job, form);
+    }
+  });
+}
+
+async function preview(job, form, changed) {
+  const asked = JSON.stringify(form.chosen);
+  previewsAwaited++;
   byId("make").disabled = true;
-  const found = await job.ask("POST", "/preview", { json: job.chosen });
-  if (turn !== job.previews) return;
-  if (found.problem && !found.problem.option && !Object.keys(job.chosen).length) throw new Error(found.problem.message);
-  byId("file-summary").textContent = found.rows ? `${job.name}: ${counted(found.rows, "row")}` : job.name;
-  showColumns(found, job.chosen);
-  showStep("confirm", pointAt(found.problem));
-  byId("make").disabled = Boolean(found.problem);
+  try {
+    const found = await job.preview(forms.indexOf(form), form.chosen);
+    if (asked === JSON.stringify(form.chosen)) form.show(found, changed);
+    say("export-problem", "");
+  } finally {
+    previewsAwaited--;
+    summarize(job);
+  }
+}
+
+function summarize({ name }) {
+  const seen = forms.filter((form) => form.found);
+  const rows = seen.reduce((sum, form) => sum + form.found.rows, 0);
+  byId("file-summary").textContent = rows ? `${name}: ${counted(rows, "row")}` : name;
+  byId("make").disabled = previewsAwaited > 0 || seen.some((form) => form.found.problem);
+  for (const form of seen) form.offerSharing(seen.filter((other) => other.hasColumnsOf(form)).length - 1);
 }
 
 function timeLeft(status, first) {
@@ -116,32 +113,17 @@ function timeLeft(status, first) {
   return ` · about ${seconds < 90 ? counted(Math.ceil(seconds / 5) * 5, "second") : counted(Math.round(seconds / 60), "minute")} left`;
 }
 
-async function makeReport(job) {
+async function makeReport(job, topics = job.topics) {
   showProgress("Starting");
-  let status = await job.ask("POST", "/report", { json: job.chosen });
+  byId("cancel").focus();
   let first = {};
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-    status = await job.ask("GET", "");
-    if (status.state !== "working") break;
+  const outcome = await job.report({ files: forms.map((form) => form.chosen), topics }, (status) => {
     if (status.stage !== first.stage) first = { ...status, at: performance.now() };
     const count = status.total > 100 ? `${status.done.toLocaleString("en")} of ${status.total.toLocaleString("en")}` : "";
     showProgress(STAGES[status.stage] ?? status.stage, status.done, status.total, count && count + timeLeft(status, first));
-  }
-  if (status.problem) showStep("confirm", pointAt(status.problem));
-  else await showReport(job);
-}
-
-async function showReport(job) {
-  const download = async (name) => (await job.call("GET", `/outputs/${name}`)).blob();
-  const [page, sheet] = await Promise.all([download("report.html"), download("findings.xlsx")]);
-  await job.end();
-  const stem = job.files[0].name.replace(/\.\w+(\.gz)?$/, "");
-  Object.assign(byId("download-page"), { href: URL.createObjectURL(page), download: `${stem}-report.html` });
-  Object.assign(byId("download-sheet"), { href: URL.createObjectURL(sheet), download: `${stem}-findings.xlsx` });
-  const frame = element("iframe", { src: "assets/viewer.html", title: "The report" });
-  frame.addEventListener("load", async () => frame.contentWindow.postMessage(await page.text(), "*"), { once: true });
-  byId("viewer").replaceChildren(frame);
+  });
+  if (outcome.problem) throw new Error(`${outcome.problem.message}${outcome.problem.option ? " Check the columns above." : ""}`);
+  showReport(outcome, job, (corrected) => byId("working").hidden && attempt((job) => makeReport(job, corrected)));
   showStep("done");
   byId("ready").focus();
 }
@@ -150,16 +132,22 @@ byId("files").addEventListener("change", ({ target }) => {
   begin([...target.files]);
   target.value = "";
 });
-byId("columns").addEventListener("change", ({ target }) => {
-  job.chosen[target.name] = target.value || (target.name.endsWith("_column") ? "" : null);
-  attempt(preview);
-});
 byId("columns").addEventListener("submit", (event) => {
   event.preventDefault();
   attempt(makeReport);
 });
+byId("cancel").addEventListener("click", () => {
+  if (restingStep === "choose") return restart();
+  job.stop("/report");
+  showStep(restingStep);
+  byId(hasReport() ? "ready" : "file-summary").focus();
+});
+byId("change-columns").addEventListener("click", () => {
+  closeReport();
+  showStep("confirm");
+  byId("file-summary").focus();
+});
 for (const button of document.querySelectorAll(".restart")) button.addEventListener("click", () => mayStartAgain() && restart());
-for (const link of byId("finished").querySelectorAll("a")) link.addEventListener("click", () => (job.isDownloaded = true));
 
 // A file may be dropped anywhere: one that missed the target would otherwise replace the page.
 for (const kind of ["dragover", "dragleave", "drop"]) {

@@ -5,14 +5,17 @@ import { ask } from "./service.js";
 const EXAMPLES = [
   "Lovely sound and very comfortable, but the battery died in a week and customer service was useless.",
   "The room was spotless and the staff were wonderful. Breakfast was a bit overpriced, but we will be back.",
-  "Stopped working after three days. The lid leaks and the handle feels cheap. Very disappointed.",
+  "Stopped working after three days, and the plug got so hot that it melted. Very disappointed.",
+  "The design is beautiful, but it keeps signing me out since the update. Please add a dark mode.",
 ];
 const STATUSES = {
   empty: "There are no words here to read.",
   unreadable: "The model knows too few of these words to judge them. The review may be in another language.",
   too_long: "This is too long for one review. For many reviews, use the export report.",
 };
-const SENTIMENTS = { positive: "+ Praise", negative: "− Complaint", neutral: "Mention" };
+const SENTIMENTS = { positive: "Praise", negative: "Complaint", neutral: "Mention" };
+const SIGNS = { positive: "+", negative: "−", neutral: "○" };
+const KINDS = { problem: "Problem", safety: "Safety risk", request: "Request" };
 const percent = (share) => `${Math.round(share * 100)}%`;
 let latest = 0;
 let examplesShown = 0;
@@ -37,40 +40,63 @@ function showRating(rating) {
   }
 }
 
-function markedText({ text, highlights, aspects }) {
+/** What a review reports as wrong, or wishes for, is not what it praises. Reports settle it the same way. */
+function opinionsOf({ aspects, statements }) {
+  const isInStatement = (span) => span && (statements ?? []).some((said) => said.start < span.end && span.start < said.end);
+  return (aspects ?? []).filter(({ sentiment, phrase, term }) => sentiment !== "positive" || !isInStatement(phrase ?? term));
+}
+
+/** Statements are shaded and the things judged are bold. Each ends in a tag, so that no meaning rests on colour. */
+function markedText(text, statements, opinions) {
   const points = Array.from(text); // offsets count code points, and JavaScript's strings do not
-  const words = highlights ?? [];
-  const terms = (aspects ?? []).map((aspect) => aspect.term).filter(Boolean);
-  const edges = new Set([0, points.length, ...[...words, ...terms].flatMap((span) => [span.start, span.end])]);
-  const strongest = Math.max(...words.map((word) => Math.abs(word.weight)));
-  return [...edges].sort((one, other) => one - other).map((start, place, sorted) => {
+  const targets = opinions.map(({ term, phrase, sentiment }) => ({ ...(term ?? phrase), sentiment }));
+  const edges = [...new Set([0, points.length, ...[...statements, ...targets].flatMap((span) => [span.start, span.end])])];
+  return edges.sort((one, other) => one - other).slice(1).flatMap((end, place) => {
+    const start = edges[place];
     const covers = (span) => span.start <= start && start < span.end;
-    const word = words.find(covers);
-    const piece = element(word ? "mark" : "span", {}, points.slice(start, sorted[place + 1] ?? start).join(""));
-    piece.classList.toggle("term", terms.some(covers));
-    if (word) {
-      piece.classList.add(word.weight > 0 ? "positive" : "negative");
-      piece.style.setProperty("--strength", percent(0.1 + (0.25 * Math.abs(word.weight)) / strongest));
-      piece.title = `${word.weight > 0 ? "+" : ""}${word.weight.toFixed(2)}`;
-    }
-    return piece;
+    const said = statements.find(covers);
+    const words = element(targets.some(covers) ? "b" : "span", {}, points.slice(start, end).join(""));
+    const sentiments = new Set(targets.filter((target) => target.end === end).map((target) => target.sentiment));
+    const tags = [...sentiments].map((sentiment) => tag(SIGNS[sentiment], SENTIMENTS[sentiment], sentiment));
+    if (!said) return [words, ...tags];
+    if (said.end === end) tags.push(tag(KINDS[said.kind], KINDS[said.kind], "kind"));
+    return element("mark", { className: `said-${said.kind}` }, words, ...tags);
   });
 }
 
+function tag(sign, meaning, className) {
+  const made = element("span", { className: `tag ${className}`, role: "img", title: meaning });
+  made.dataset.sign = sign;
+  return made;
+}
+
+const finding = (className, badge, ...about) =>
+  element("li", { className }, element("span", { className: "badge" }, badge), element("span", {}, ...about));
+const statementRow = ({ kind, text }) => finding(`said-${kind}`, KINDS[kind], element("q", {}, text));
+
 function aspectRow({ term, phrase, sentiment }) {
-  const about = element("span", {}, term ? element("strong", {}, term.text) : "Overall", " ");
-  if (phrase) about.append(element("q", {}, phrase.text));
-  return element("li", { className: sentiment }, element("span", { className: "badge" }, SENTIMENTS[sentiment]), about);
+  const about = [term ? element("strong", {}, term.text) : "Overall", " ", phrase ? element("q", {}, phrase.text) : ""];
+  return finding(sentiment, `${SIGNS[sentiment]} ${SENTIMENTS[sentiment]}`, ...about);
+}
+
+/** These explain the rating, not any one opinion, so they stand apart from the text. */
+function decidingWords(highlights) {
+  return [["Raising", 1], ["Lowering", -1]].flatMap(([verb, sign]) => {
+    const words = highlights.filter((word) => Math.sign(word.weight) === sign).map((word) => word.text);
+    return words.length ? element("span", {}, `${verb} the rating: `, element("strong", {}, words.join(", "))) : [];
+  });
 }
 
 function show(result) {
   showRating(result.rating);
   say("title", result.title);
-  byId("marked").replaceChildren(...markedText(result));
-  byId("legend").hidden = !result.highlights?.length;
-  byId("aspects").replaceChildren(...(result.aspects ?? []).map(aspectRow));
+  const [statements, opinions] = [result.statements ?? [], opinionsOf(result).filter(({ term, phrase }) => term ?? phrase)];
+  byId("marked").replaceChildren(...markedText(result.text, statements, opinions));
+  byId("statements").replaceChildren(...statements.map(statementRow));
+  byId("aspects").replaceChildren(...opinions.map(aspectRow));
+  byId("deciding").replaceChildren(...decidingWords(result.highlights ?? []));
   const unread = Object.keys(result.skipped).filter((task) => result.skipped[task] === "unreadable");
-  const nothingFound = result.aspects?.length === 0 && "No particular praise or complaint was found.";
+  const nothingFound = !statements.length && !opinions.length && "No particular praise or complaint was found.";
   say("remarks", unread.length ? `The model knows too few of these words to give: ${unread.join(", ")}.` : nothingFound || "");
 }
 

@@ -20,18 +20,20 @@ function askForKey() {
   return asking;
 }
 
-/** Resolves to a successful response, or rejects with a message fit to show. `json` is sent as the body. */
+/** Resolves to a successful response, or rejects with a message fit to show and any `status`. `json` is the body. */
 export async function call(method, path, { json, ...options } = {}) {
   for (;;) {
     const key = sessionStorage.getItem(STORED_KEY);
     const headers = { ...(key && { Authorization: `Bearer ${key}` }), ...(json && { "Content-Type": "application/json" }) };
     const reply = await fetch(path, { method, headers, body: JSON.stringify(json), ...options }).catch(() => {
+      options.signal?.throwIfAborted();
       throw new Error("The service did not answer. Check that Plaudit is still running, then try again.");
     });
     if (reply.ok) return reply;
     if (reply.status !== 401) {
       const refusal = await reply.json().catch(() => ({}));
-      throw new Error(refusal.detail ?? `The service answered with error ${reply.status}. Try again.`);
+      const message = refusal.detail ?? `The service answered with error ${reply.status}. Try again.`;
+      throw Object.assign(new Error(message), { status: reply.status });
     }
     await askForKey();
   }

@@ -18,6 +18,7 @@ class Source:
         self.kinds: dict[str, Any] = {}
         self.captions: dict[str, str] = {}
         self.notes: list[str] = []
+        self.sheet_names: list[str] = []  # a workbook's filled sheets, read or not
 
     def rows(self) -> Iterator[Row]:
         raise NotImplementedError

@@ -55,7 +55,7 @@ class Workbook(headers.Grid):
             sheet for sheet in asked if {*sheet.names} == {*best.names} and best.has_header and not sheet.is_hidden
         ]
         self.sheets = alike if best in alike else [best]
-        self.kinds = dict.fromkeys(best.names)
+        self.kinds, self.sheet_names = dict.fromkeys(best.names), [sheet.name for sheet in filled]
         if best.index:
             self.notes.append("what stands above the table is skipped.")
         if len(filled) > 1:
