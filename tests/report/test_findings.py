@@ -225,3 +225,13 @@ def test_an_analyzer_that_knows_no_statements_is_helped_by_the_bundled_one(expor
 
     report = make_report(export(["The lid is loose."] * 2), analyzer=Older()).report
     assert (report.topics[0].complaints, report.issues[0].reviews, set(analyzer.tasks)) == (2, 2, {"statements"})
+
+
+@pytest.mark.parametrize(("complaint_stars", "is_doubted"), [(2, False), (5, True)])
+def test_stars_that_ignore_the_problems_are_doubted(export, complaint_stars, is_doubted):
+    rows = [review("The lid is loose.", complaint_stars), review("Lovely.", 4)] * 50
+    assert ("--rating-column" in "".join(make_report(export(rows)).notes)) == is_doubted
+
+
+def test_low_stars_with_no_reason_are_not_reported_as_no_complaint(findings):
+    assert findings([review("Never again.", 1)])["summary"]["fix"][0].startswith("Some reviews complain")

@@ -164,6 +164,7 @@ def test_a_split_issue_is_two_with_their_own_ids(edited):
 def test_a_dropped_issue_does_not_return_even_from_a_rewritten_file(edited, findings, drop):
     found = edited(drop, write_topics="again.toml", previous="first.json")
     assert (counts(found), found["without_issue"]["reviews"]) == ({"battery is awful": 6, "too small": 5}, 0)
+    assert "Dropped by the topics file: “lid is loose”." in found["summary"]["rows"]
     later = findings([*MIXED, *["Stopped working."] * 2], topics="again.toml")
     assert counts(later) == {**counts(found), "stopped working": 2}
 

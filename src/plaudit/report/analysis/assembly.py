@@ -14,7 +14,7 @@ from plaudit.report.analysis.placement import PlacedIssues, PlacedTopics, place_
 from plaudit.report.analysis.quotes import StatementQuotes, topic_quotes
 from plaudit.report.analysis.ranking import Membership
 from plaudit.report.analysis.review_list import ReviewList
-from plaudit.report.analysis.stars import disagreements, star_words
+from plaudit.report.analysis.stars import disagreements, doubts_about_stars, star_words
 from plaudit.report.analysis.trends import find_trends
 from plaudit.report.analysis.values import (
     Dates,
@@ -101,13 +101,13 @@ def find(
     )
     report = replace(
         report,
-        summary=_whole_summary(report, collected, tables, has_own_topics=bool(given.topics and not given.issues)),
+        summary=_whole_summary(report, collected, tables, given),
     )
     progress("Finding topics", count, count)
     written = TopicSet(
         discover=given.discover, ignore=topics.ignore, issue=[*issues.entries, *given.dropped], topic=topics.entries
     )
-    notes = [*tables.notes(), *collected.notes, *_advice(collected)]
+    notes = [*tables.notes(), *collected.notes, *_advice(collected), *doubts_about_stars(collected, stars)]
     return Findings(report, review_list, notes, written, collected.sides.reviews if collected.sides else None)
 
 
@@ -162,8 +162,9 @@ def _summary(
     )
 
 
-def _whole_summary(report: Report, collected: Collected, tables: Tables, *, has_own_topics: bool) -> Summary:
+def _whole_summary(report: Report, collected: Collected, tables: Tables, given: TopicSet) -> Summary:
     """Adds what only the whole export has."""
+    has_own_topics = bool(given.topics and not given.issues)
     has_leader = any(issue.reviews >= sentences.FEWEST_TO_RANK for issue in report.issues)
     rivals = [safe_name(name) for table in tables.tables for name in table.guess.rivals.get("text", [])]
     return replace(
@@ -179,6 +180,7 @@ def _whole_summary(report: Report, collected: Collected, tables: Tables, *, has_
         rows=[
             *sentences.what_was_asked(report.slice),
             *(sentences.what_is_in_no_issue(report.without_issue) if report.issues else []),
+            *sentences.what_was_dropped([issue.name for issue in given.dropped]),
             *sentences.what_was_read(report.reviews, stars=report.stars, rivals=rivals),
         ],
     )

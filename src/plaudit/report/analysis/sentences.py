@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from plaudit.report.analysis.values import IssueStanding, Quote, Stars, View, WithoutIssue
-from plaudit.report.analysis.wording import day, does, listing, one_decimal, percent, quoted, short
+from plaudit.report.analysis.wording import day, does, listing, one_decimal, percent, quoted, short, some
 from plaudit.report.reading.origins import Counts
 from plaudit.report.reading.slices import Slice
 from plaudit.support.wording import counted
@@ -52,7 +52,9 @@ def what_to_fix(view: View, *, stars: Stars, across_products: bool, quotes: Sequ
             return [f"No issue stands out. {does(reporting, 'report')} a problem{_instances(quotes)}"]
         if view.kind_counts["safety"]:
             return ["No other problem is reported."]
-        return ["No review says what is wrong." if view.complaining else "No complaint was found."]
+        if view.complaining or any(view.star_counts[:2]):
+            return ["Some reviews complain, but no specific problem was found in them."]
+        return ["No complaint was found."]
     first = issues[0]
     how_many = f"{first.reviews:,} of {counted(view.analyzed, 'review')}"
     if first.reviews < FEWEST_TO_RANK:
@@ -80,6 +82,10 @@ def what_is_in_no_issue(without: WithoutIssue) -> list[str]:
     return (
         [f"{counted(without.reviews, 'complaining review')} {verb} in no issue: {listing(causes)}."] if causes else []
     )
+
+
+def what_was_dropped(names: list[str]) -> list[str]:
+    return [f"Dropped by the topics file: {some(list(map(quoted, names)), 'other')}."] if names else []
 
 
 def what_is_asked_for(view: View, quotes: Sequence[Quote] = ()) -> list[str]:

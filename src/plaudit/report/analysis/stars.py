@@ -9,7 +9,7 @@ import numpy as np
 from plaudit.report.analysis.excerpts import around, opening
 from plaudit.report.analysis.quotes import quote_fields
 from plaudit.report.analysis.review_list import Review
-from plaudit.report.analysis.values import DisagreeingQuote, Disagreements, Quote, StarWord, StarWords
+from plaudit.report.analysis.values import DisagreeingQuote, Disagreements, Quote, Stars, StarWord, StarWords
 from plaudit.report.analysis.views import whole_stars
 from plaudit.report.reading.collect import Collected
 from plaudit.report.reading.contents import contradicts
@@ -23,6 +23,8 @@ _LONGEST_SAMPLE = 1000
 _WORDS = 10
 _QUOTES_PER_WORD = 3
 _MOST_DISAGREEMENTS = 200
+_FEWEST_TO_DOUBT = 50
+_LEAST_TELLING_GAP = 0.1
 
 
 def star_words(collected: Collected, reviews: Sequence[Review], opinion_words: set[str]) -> list[StarWords]:
@@ -70,3 +72,14 @@ def disagreements(collected: Collected, reviews: Sequence[Review]) -> Disagreeme
         for review in found[:_MOST_DISAGREEMENTS]
     ]
     return Disagreements(count=len(found), quotes=quotes)
+
+
+def doubts_about_stars(collected: Collected, source: Stars) -> list[str]:
+    """Reviews that report a problem give fewer stars than the others, unless the column holds something else."""
+    stars, statements = collected.reviews.stars, collected.statements
+    has_problem = np.isin(np.arange(len(stars)), statements.review[statements.kind != "request"])
+    troubled, others = (stars[flags & ~np.isnan(stars)] for flags in (has_problem, ~has_problem))
+    if source != "given" or min(len(troubled), len(others)) < _FEWEST_TO_DOUBT or np.nanstd(stars) == 0:
+        return []
+    doubt = "Reviews that report a problem have no fewer stars than the others. Check the column with --rating-column."
+    return [doubt] if others.mean() - troubled.mean() < _LEAST_TELLING_GAP else []
