@@ -108,7 +108,8 @@ def find(
         discover=given.discover, ignore=topics.ignore, issue=[*issues.entries, *given.dropped], topic=topics.entries
     )
     notes = [*tables.notes(), *collected.notes, *_advice(collected), *doubts_about_stars(collected, stars)]
-    return Findings(report, review_list, notes, written, collected.sides.reviews if collected.sides else None)
+    limits = sentences.what_limits_the_findings(collected.counts, collected.untagged)
+    return Findings(report, review_list, notes, written, collected.sides.reviews if collected.sides else None, limits)
 
 
 def _with_stars(collected: Collected) -> tuple[Collected, Stars]:

@@ -13,9 +13,9 @@ from plaudit.report.reading.slices import Sides
 from plaudit.report.reviews import UNKNOWN, Reviews, scope_of
 
 # Fewer complaints than this can show no clear difference between even sides, so they need not dilute the correction.
-_FEWEST_TO_TEST = 5
+FEWEST_TO_TEST = 5
 # A version is set against those just before it, so that a change of years ago is not found again.
-_EARLIER_VERSIONS = 5
+EARLIER_VERSIONS = 5
 
 
 def rounded_p(p_value: float) -> float:
@@ -24,8 +24,8 @@ def rounded_p(p_value: float) -> float:
 
 def _corrected(counts: list[tuple[int, int]], totals: tuple[int, int]) -> list[float]:
     """Each pair's p-value, with Bonferroni's correction."""
-    tests = sum(sum(pair) >= _FEWEST_TO_TEST for pair in counts)
-    return [min(1.0, tests * compare_counts(pair, totals)) if sum(pair) >= _FEWEST_TO_TEST else 1.0 for pair in counts]
+    tests = sum(sum(pair) >= FEWEST_TO_TEST for pair in counts)
+    return [min(1.0, tests * compare_counts(pair, totals)) if sum(pair) >= FEWEST_TO_TEST else 1.0 for pair in counts]
 
 
 def _shares(counts: tuple[int, int], totals: tuple[int, int]) -> tuple[float, float]:
@@ -62,7 +62,7 @@ def version_jumps(reviews: Reviews, table: Membership, names: Sequence[str]) -> 
     large = np.flatnonzero(sizes >= FEWEST_REVIEWS).tolist()
     tests: list[tuple[int, Test]] = []
     for place, version in enumerate(large):
-        oldest = large[place - _EARLIER_VERSIONS] if place > _EARLIER_VERSIONS else 0
+        oldest = large[place - EARLIER_VERSIONS] if place > EARLIER_VERSIONS else 0
         earlier = (reviews.version >= oldest) & (reviews.version < version)
         found = compare_within_products(members, scope.strata, earlier, reviews.version == version)
         tests += [(version, test) for test in found]

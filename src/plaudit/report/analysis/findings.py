@@ -21,6 +21,7 @@ class Findings:
 
     `notes` are remarks on the files and flags. They may quote any cell, so they are written to no output.
     `topics` is what `write_topics` writes. `sides` holds the places in `reviews` of each side of a comparison.
+    `limits` are the summary's warnings that much of the export could not be read.
     """
 
     report: Report
@@ -28,6 +29,7 @@ class Findings:
     notes: list[str]
     topics: TopicSet
     sides: tuple[Indices, Indices] | None
+    limits: list[str]
 
     @property
     def summary(self) -> list[str]:
