@@ -91,6 +91,7 @@ class StatementSettings(Settings):
     head_width: int = Field(default=128, ge=1)
     encoder_dropout: float | None = Field(default=None, ge=0, lt=1)  # within a pretrained encoder; None keeps its own
     kind_weight: float = Field(default=1.0, ge=0)  # of the loss on a statement's kind, beside that on its place
+    safety_weight: float = Field(default=4.0, gt=0)  # safety reports are rare, and missing one costs most
 
 
 RATING_PRESETS = {

@@ -30,6 +30,10 @@ class WordEncoder:
     names += tuple(f"fault {number}" for number in range(40))
 
     @property
+    def verdict(self):
+        return self.embed(["never again"])[0]
+
+    @property
     def name_vectors(self):
         return self.embed(self.names)
 

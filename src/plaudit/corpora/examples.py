@@ -4,8 +4,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-import numpy as np
-
 from plaudit.results import Aspect, Label, Statement
 
 
@@ -36,11 +34,10 @@ class AspectReview:
 
 @dataclass(frozen=True, slots=True)
 class StatementReview:
-    """A text with all its statements. `taught` is a teacher's (token, tag and kind) probabilities, to learn instead."""
+    """A text with all its statements."""
 
     text: str
     statements: tuple[Statement, ...]
-    taught: np.ndarray | None = field(default=None, repr=False, compare=False)
 
 
 Example = TypeVar("Example", RatedReview, AspectReview, StatementReview)

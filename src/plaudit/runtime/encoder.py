@@ -39,9 +39,19 @@ class StatementEncoder:
         names: list[str] = json.loads((self._folder / ISSUE_NAMES).read_bytes())
         return names
 
-    @cached_property
+    @property
     def name_vectors(self) -> np.ndarray:
         """(name, width) unit vectors."""
+        return self._bank[1:]
+
+    @property
+    def verdict(self) -> np.ndarray:
+        """Where words lie that name nothing to fix, such as "never again"."""
+        vector: np.ndarray = self._bank[0]
+        return vector
+
+    @cached_property
+    def _bank(self) -> np.ndarray:
         return unit(np.load(self._folder / ISSUE_NAME_VECTORS).astype(np.float32))
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:

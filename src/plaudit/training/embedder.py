@@ -1,15 +1,15 @@
 """A statement encoder: started from a Hugging Face BERT, and written into a model folder with its bank of names."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from plaudit.networks.embedder import Embedder
-from plaudit.runtime.encoder import StatementEncoder, unit
+from plaudit.runtime.encoder import StatementEncoder
 from plaudit.runtime.folder import EMBED_TOKENIZER, ISSUE_NAME_VECTORS, ISSUE_NAMES
 from plaudit.text.statement_pieces import MOST_PIECES, StatementPieces
 from plaudit.training.embedder_export import export_embedder
@@ -26,24 +26,21 @@ _BERT_LAYER = {
 
 @dataclass
 class Embedding:
-    """`names` holds each name that an issue may be given, with any statements that show what it means."""
+    """`names` are those that an issue may be given, and `verdicts` are complaints that name nothing to fix."""
 
     network: Embedder
     pieces: StatementPieces
-    names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    names: Sequence[str] = ()
+    verdicts: Sequence[str] = ()
 
     def write(self, folder: Path) -> None:
         export_embedder(self.network, folder)
         (folder / EMBED_TOKENIZER).write_text(self.pieces.tokenizer_json, "utf-8")
         (folder / ISSUE_NAMES).write_text(json.dumps(list(self.names), separators=(",", ":")))
         encoder = StatementEncoder(folder)
-        vectors = encoder.embed(list(self.names))
-        shown = iter(encoder.embed([text for texts in self.names.values() for text in texts]))
-        for vector, texts in zip(vectors, self.names.values(), strict=True):
-            if texts:
-                vector += unit(np.sum([next(shown) for _ in texts], axis=0))
-        small = (127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).round().astype(np.int8)
-        np.save(folder / ISSUE_NAME_VECTORS, small)
+        vectors = np.vstack([encoder.embed(self.verdicts).sum(axis=0), encoder.embed(self.names)])
+        largest = np.abs(vectors).max(axis=1, keepdims=True).clip(min=1e-6)
+        np.save(folder / ISSUE_NAME_VECTORS, (127 * vectors / largest).round().astype(np.int8))
 
 
 def from_bert(name: str) -> Embedding:

@@ -19,6 +19,7 @@ from plaudit.text.tokens import Tokens, tokenize
 from plaudit.training.job import Fitted
 
 _TAGS = 3
+_SAFETY = STATEMENT_KINDS.index("safety")
 
 
 @dataclass
@@ -36,9 +37,10 @@ class StatementTask:
         text = self.indexer.batch([self.indexer.index(review.words) for review in tokens])
         targets = np.zeros((*text["is_token"].shape, _TAGS + len(STATEMENT_KINDS)), np.float32)
         for target, review, words in zip(targets, reviews, tokens, strict=True):
-            target[: len(words.words)] = _marked(review, words) if review.taught is None else review.taught
+            target[: len(words.words)] = _marked(review, words)
         tags, kinds = targets[..., :_TAGS], targets[..., _TAGS:]
-        return {"text": text, "tags": tags, "kinds": kinds * (1 - tags[..., [OUTSIDE]])}
+        weights = 1 + (self.manifest.settings.safety_weight - 1) * kinds[..., [_SAFETY]]
+        return {"text": text, "tags": tags * np.sqrt(weights), "kinds": kinds * weights}
 
     def loss(self, batch: dict[str, Any]) -> Tensor:
         """Cross-entropy for each token. Padding's targets are all zero, and so are the kinds outside a statement."""
@@ -56,9 +58,9 @@ class StatementTask:
 
 def _marked(review: StatementReview, tokens: Tokens) -> np.ndarray:
     """A review's statements as certain (token, tag and kind) probabilities."""
-    tags, kinds = np.full(len(tokens.words), OUTSIDE), np.zeros(len(tokens.words), int)
+    tags, kinds = np.full(len(tokens.words), OUTSIDE), np.zeros((len(tokens.words), len(STATEMENT_KINDS)))
     for statement in review.statements:
         first, end = tokens.covering(statement.start, statement.end)
-        tags[first:end], kinds[first:end] = INSIDE, STATEMENT_KINDS.index(statement.kind)
-        tags[first] = BEGIN
-    return np.hstack([np.eye(_TAGS)[tags], np.eye(len(STATEMENT_KINDS))[kinds]])
+        tags[first:end], tags[first] = INSIDE, BEGIN
+        kinds[first:end, STATEMENT_KINDS.index(statement.kind)] = 1
+    return np.hstack([np.eye(_TAGS)[tags], kinds])

@@ -39,7 +39,7 @@ def place_statements(
     collected: Collected, encoder: StatementEncoder, given: TopicSet, previous: Previous | None
 ) -> PlacedIssues:
     """An issue that no review reports is kept only if the user named it."""
-    found = find_issues(collected.statements, encoder, given, previous)
+    found = find_issues(collected.statements, collected.reviews.stars, encoder, given, previous)
 
     def table_of(issue: Indices, count: int) -> Membership:
         return Membership(collected.statements.review[issue >= 0], issue[issue >= 0], len(collected.reviews), count)

@@ -1,17 +1,19 @@
-"""Centres among unit vectors. A bounded sample is clustered, so cost stays linear in the number of statements."""
+"""Centres among unit vectors. A bounded sample is clustered, so cost stays linear in the number of statements.
+
+The cosines here were chosen with `python -m benchmarks.issues`.
+"""
 
 import numpy as np
+from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from plaudit.runtime.encoder import unit
 
-# Cosines, chosen with `python -m benchmarks.issues`.
-JOINS = 0.55  # a statement this near to a centre belongs to it
-LINKED = 0.5  # the mean cosine between the statements of two clusters that are one
-TWINS = 0.8  # centres this near are one issue
-
-SAMPLE = 4_000
-_ROUNDS = 3
+SAMPLE = 3_000
+MOST_CLUSTERS = 75
+_WARD_HEIGHT = 1.1  # below it clusters always merge, which is what decides in a small export
+_TWINS = 0.75  # centres this near are one
+_NEIGHBOURS, _NEIGHBOURLY = 8, 0.5
 _ROWS_AT_ONCE = 8_192
 
 
@@ -19,38 +21,47 @@ def nearest(vectors: np.ndarray, centres: np.ndarray) -> tuple[np.ndarray, np.nd
     """Each vector's nearest centre, and its cosine to it."""
     owner, closeness = np.zeros(len(vectors), np.int64), np.full(len(vectors), -1.0)
     for at in range(0, len(vectors) if len(centres) else 0, _ROWS_AT_ONCE):
-        cosines = vectors[at : at + _ROWS_AT_ONCE] @ centres.T
-        owner[at : at + _ROWS_AT_ONCE], closeness[at : at + _ROWS_AT_ONCE] = cosines.argmax(axis=1), cosines.max(axis=1)
+        rows = slice(at, at + _ROWS_AT_ONCE)
+        cosines = vectors[rows] @ centres.T
+        owner[rows], closeness[rows] = cosines.argmax(axis=1), cosines.max(axis=1)
     return owner, closeness
 
 
 def sums(vectors: np.ndarray, weights: np.ndarray, owner: np.ndarray, count: int) -> np.ndarray:
-    totals = np.zeros((count, vectors.shape[1]), np.float32)
-    np.add.at(totals, owner, vectors * weights[:, None].astype(np.float32))
+    """The weighted sum of each owner's vectors. A negative owner is none."""
+    rows = np.flatnonzero(owner >= 0)
+    table = sparse.csr_array((weights[rows].astype(np.float32), (owner[rows], rows)), shape=(count, len(vectors)))
+    totals: np.ndarray = table @ vectors
     return totals
 
 
-def discover_centres(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The first `SAMPLE` vectors propose centres, and all of them then move these."""
-    if len(vectors) < 2:
-        return vectors
-    sample = vectors[:SAMPLE]
-    owner = fcluster(linkage(_distances(sample), "average"), 1 - LINKED, "distance") - 1
-    totals = sums(sample, weights[:SAMPLE], owner, owner.max() + 1)
-    for _ in range(_ROUNDS):
-        owner, closeness = nearest(vectors, unit(totals))
-        totals = sums(vectors, weights * (closeness >= JOINS), owner, len(totals))
-        totals = _without_twins(totals[totals.any(axis=1)])
-    return unit(totals)
+def propose(sample: np.ndarray) -> np.ndarray:
+    """Each vector's cluster. Ward's method gives clusters of like size, where others leave many of one or two."""
+    if len(sample) < 2:
+        return np.zeros(len(sample), np.int64)
+    tree = linkage(np.sqrt(2 * _distances(_smoothed(sample))), "ward")
+    height = max(_WARD_HEIGHT, tree[-MOST_CLUSTERS, 2] if len(tree) >= MOST_CLUSTERS else 0)
+    clusters: np.ndarray = fcluster(tree, height, "distance") - 1
+    return clusters
+
+
+def without_twins(totals: np.ndarray, twins: float = _TWINS) -> np.ndarray:
+    """Add up the vectors that point nearly the same way."""
+    if len(totals) < 2:
+        return totals
+    owner = fcluster(linkage(_distances(unit(totals)), "average"), 1 - twins, "distance") - 1
+    return sums(totals, np.ones(len(totals)), owner, owner.max() + 1)
+
+
+def _smoothed(vectors: np.ndarray) -> np.ndarray:
+    """Each vector drawn toward its near neighbours, which share its meaning but not its accidents of wording."""
+    cosines = vectors @ vectors.T
+    count = min(_NEIGHBOURS + 1, len(vectors))
+    floor = np.maximum(np.partition(cosines, -count, axis=1)[:, [-count]], _NEIGHBOURLY)
+    pull = sparse.csr_array(np.where(cosines >= floor, cosines**2, 0))
+    return unit(vectors + unit(pull @ vectors))
 
 
 def _distances(vectors: np.ndarray) -> np.ndarray:
     """Condensed cosine distances. SciPy's own are computed pair by pair, many times slower."""
     return np.maximum(1 - np.concatenate([row[at:] for at, row in enumerate(vectors @ vectors.T, 1)]), 0)
-
-
-def _without_twins(totals: np.ndarray) -> np.ndarray:
-    if len(totals) < 2:
-        return totals
-    owner = fcluster(linkage(_distances(unit(totals)), "average"), 1 - TWINS, "distance") - 1
-    return sums(totals, np.ones(len(totals)), owner, owner.max() + 1)

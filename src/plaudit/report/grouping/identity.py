@@ -27,7 +27,7 @@ class Issues:
 
 
 def find_issues(
-    statements: Statements, encoder: StatementEncoder, given: TopicSet, previous: Previous | None
+    statements: Statements, stars: Floats, encoder: StatementEncoder, given: TopicSet, previous: Previous | None
 ) -> Issues:
     before = [IssueEntry(**issue.model_dump(exclude={"rows"})) for issue in (previous and previous.issues) or ()]
     own, dropped = _with_previous_ids([issue for issue in given.issues if not issue.drop], before), given.dropped
@@ -39,6 +39,8 @@ def find_issues(
         statements.kind.tolist(),
         statements.review,
         encoder,
+        probabilities=statements.probability,
+        stars=stars[statements.review],
         given=list(map(_as_given, known)),
         dropped=list(map(_as_given, dropped)),
         discover=given.discovers_issues,

@@ -1,20 +1,24 @@
-"""Statements grouped by meaning into issues."""
+"""Statements grouped by meaning into issues. The same statements give the same issues, in any order."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
 
 import numpy as np
 
-from plaudit.report.grouping import clusters
-from plaudit.report.grouping.naming import name_for
+from plaudit.report.grouping.clusters import nearest, propose, sums, without_twins
+from plaudit.report.grouping.naming import Namer
+from plaudit.report.grouping.wordings import Wordings
 from plaudit.results import STATEMENT_KINDS
 from plaudit.runtime.encoder import StatementEncoder, unit
-from plaudit.text.markup import plain
 
 NO_ISSUE, DROPPED = -1, -2
 
+_ROUNDS = 3
+_COVERED = 0.6  # a discovered centre this near to a given one is that issue
+_ONE_MEANING = 0.45  # a given issue's examples that are less alike, as after a merge, keep centres of their own
+_ENOUGH_EXAMPLES = 3
+_RULED_OUT = 0.8
 _FEWEST_REVIEWS = 2
 _EXAMPLES = 8
 _CENTRAL_QUOTES = 200
@@ -36,7 +40,6 @@ class Group:
     name: str
     kind: str
     examples: list[str]
-    centre: np.ndarray
     given: int | None
 
 
@@ -49,62 +52,112 @@ class Grouping:
     groups: list[Group]
 
 
-def _key(text: str) -> str:
-    return plain(text).casefold()
-
-
 def group_statements(
     texts: Sequence[str],
     kinds: Sequence[str],
     reviews: np.ndarray,
     encoder: StatementEncoder,
     *,
+    probabilities: np.ndarray | None = None,
+    stars: np.ndarray | None = None,
     given: Sequence[GivenIssue] = (),
     dropped: Sequence[GivenIssue] = (),
     discover: bool = True,
 ) -> Grouping:
-    keys = list(map(_key, texts))
-    wordings = sorted(set(keys), key=lambda key: blake2b(key.encode(errors="replace"), digest_size=8).digest())
-    place = {key: number for number, key in enumerate(wordings)}
-    wording = np.array([place[key] for key in keys], np.int64)
-    weights = np.sqrt(np.bincount(wording, minlength=len(wordings)))
-    vectors = encoder.embed(wordings)
+    """The first four arguments, `probabilities` and `stars` (NaN where unknown) have an entry for each statement."""
+    ones = np.ones(len(texts))
+    # Unhappy reviews weigh most, so that the finest distinctions are drawn where the stars are lost.
+    severities = ones if stars is None else np.interp(np.nan_to_num(stars, nan=1), [2, 4], [1, 0.3])
+    wordings = Wordings(texts, ones if probabilities is None else probabilities, severities, encoder)
     named = [*given, *dropped]
-    centres = np.array(
-        [encoder.embed(list(i.examples) or [i.name, i.description or i.name]).sum(axis=0) for i in named], np.float32
-    ).reshape(len(named), vectors.shape[1])
-    centres = unit(centres)
-    found = clusters.discover_centres(vectors, weights)
-    found = found[clusters.nearest(found, centres)[1] < clusters.TWINS]
-    centres = np.vstack([centres, found])
-    owner, closeness = clusters.nearest(vectors, centres)
-    owner[closeness < clusters.JOINS] = NO_ISSUE
-    for number, issue in enumerate(named):
-        for at in (place[key] for key in map(_key, issue.not_examples) if key in place):
-            owner[at] = NO_ISSUE if owner[at] == number else owner[at]
-        owner[[place[key] for key in map(_key, issue.examples) if key in place]] = number
-    result = np.full(len(texts), NO_ISSUE)
+    owner, closeness = _place(wordings, named)
+    of_statement = owner[wordings.of_statement]
+    issue = np.where((of_statement >= len(given)) & (of_statement < len(named)), DROPPED, NO_ISSUE)
+
+    sizes = Counter(number for number, _ in set(zip(of_statement.tolist(), reviews.tolist(), strict=True)))
+    found = [
+        number for number in sorted(sizes) if discover and number >= len(named) and sizes[number] >= _FEWEST_REVIEWS
+    ]
+    namer, taken = Namer(wordings, encoder), {known.name.casefold() for known in named}
     groups: list[Group] = []
-    taken = {issue.name for issue in named}
-    for number in [
-        *range(len(named)),
-        *(n for n, _ in Counter(owner[wording].tolist()).most_common() if n >= len(named)),
-    ]:
-        members = np.flatnonzero(owner[wording] == number)
-        if len(given) <= number < len(named):
-            result[members] = DROPPED
-            continue
-        if number >= len(named) and (not discover or len(set(reviews[members].tolist())) < _FEWEST_REVIEWS):
-            continue
-        own = np.flatnonzero(owner == number)
-        own = own[np.argsort(-closeness[own])][:_CENTRAL_QUOTES]
-        quotes = [wordings[at] for at in own]
-        counts = Counter(kinds[at] for at in members)
+    for number in [*range(len(given)), *sorted(found, key=lambda number: -sizes[number])]:
+        own, members = np.flatnonzero(owner == number), np.flatnonzero(of_statement == number)
+        central = own[np.argsort(-closeness[own], kind="stable")][:_CENTRAL_QUOTES].tolist()
+        counts = Counter(kinds[member] for member in members)
         kind = max(STATEMENT_KINDS, key=counts.__getitem__)
-        is_given = number < len(given)
-        name = given[number].name if is_given else name_for(centres[number], quotes, vectors[own], encoder, taken)
-        taken.add(name)
-        result[members] = len(groups)
-        kind = (is_given and given[number].kind) or kind
-        groups.append(Group(name, kind, quotes[:_EXAMPLES], centres[number], number if is_given else None))
-    return Grouping(result, closeness[wording], groups)
+        examples = [wordings.quotes[at] for at in _examples(wordings, own)]
+        if number < len(given):
+            groups.append(Group(given[number].name, given[number].kind or kind, examples, number))
+        elif names := namer.names_for(_centre(wordings, own), central, taken):
+            groups.append(Group(names[0], kind, examples, None))
+            taken.add(names[0].casefold())
+        else:
+            continue
+        issue[members] = len(groups) - 1
+    return Grouping(issue, closeness[wordings.of_statement], groups)
+
+
+def _place(wordings: Wordings, named: Sequence[GivenIssue]) -> tuple[np.ndarray, np.ndarray]:
+    """Each wording's issue and its cosine to it. The named issues come first, and discovered ones after them.
+
+    Issues are discovered even where only the named are wanted, since they take the statements that fit them better.
+    """
+    anchors = [_anchors(wordings, issue) for issue in named]
+    anchored = np.vstack([wordings.points[:0], *anchors])
+    found = _discover(wordings)
+    found = found[nearest(found, anchored)[1] < _COVERED]
+    centres = np.vstack([anchored, found])
+    owner, closeness = _join(wordings, centres)
+    if named:
+        # A description says what is meant, and the export shows how its own writers say that.
+        moved = unit(sums(wordings.points, wordings.weights, owner, len(centres)))
+        owner, closeness = _join(wordings, unit(centres + moved))
+    issue_of = np.repeat(np.arange(len(named) + len(found)), [*map(len, anchors), *[1] * len(found)])
+    owner = np.append(issue_of, NO_ISSUE)[owner]
+    for number, issue in enumerate(named):
+        own = np.flatnonzero(owner == number)
+        likeness = nearest(wordings.points[own], wordings.points_of(issue.not_examples))[1]
+        owner[own[likeness > np.clip(closeness[own], _RULED_OUT, 0.99)]] = NO_ISSUE
+    for number, issue in enumerate(named):
+        owner[wordings.places_of(issue.examples)] = number
+    return owner, closeness
+
+
+def _discover(wordings: Wordings) -> np.ndarray:
+    """A sample proposes centres, and all the wordings then move them."""
+    sample = wordings.sample()
+    owner = np.full(len(wordings.keys), NO_ISSUE)
+    owner[sample] = propose(wordings.points[sample])
+    for _ in range(_ROUNDS):
+        totals = sums(wordings.points, wordings.weights, owner, owner.max(initial=NO_ISSUE) + 1)
+        centres = unit(without_twins(totals[totals.any(axis=1)]))
+        owner, _ = _join(wordings, centres)
+    return centres
+
+
+def _join(wordings: Wordings, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    owner, closeness = nearest(wordings.points, centres)
+    return np.where(closeness >= wordings.bars, owner, NO_ISSUE), closeness
+
+
+def _anchors(wordings: Wordings, issue: GivenIssue) -> np.ndarray:
+    """The centres that an issue's own words give. Beside enough examples, a name may be any label."""
+    words = [issue.name] * (len(issue.examples) < _ENOUGH_EXAMPLES) + [issue.description] * bool(issue.description)
+    described = wordings.points_of(words).sum(axis=0, keepdims=True)[: len(words)]
+    return unit(without_twins(np.vstack([described, wordings.points_of(issue.examples)]), _ONE_MEANING))
+
+
+def _centre(wordings: Wordings, own: np.ndarray) -> np.ndarray:
+    return unit(wordings.weights[own].astype(np.float32) @ wordings.points[own])
+
+
+def _examples(wordings: Wordings, own: np.ndarray) -> list[int]:
+    """A few wordings whose mean is as near as may be to that of them all."""
+    points, centre = wordings.points[own], _centre(wordings, own)
+    chosen: list[int] = []
+    for _ in range(min(_EXAMPLES, len(own))):
+        fits = unit(points + points[chosen].sum(axis=0)) @ centre + 0.1 * points @ centre
+        fits[chosen] = -np.inf
+        chosen.append(int(fits.argmax()))
+    examples: list[int] = own[chosen].tolist()
+    return examples

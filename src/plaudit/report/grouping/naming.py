@@ -1,15 +1,55 @@
-"""A few specific words for a group of statements."""
+"""A few specific words for a group of statements: a name from the encoder's bank, or one of its own quotes."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
+from math import log
 
 import numpy as np
 
+from plaudit.report.grouping.matching import key_of
+from plaudit.report.grouping.wordings import Wordings
+from plaudit.report.privacy import has_hidden
 from plaudit.runtime.encoder import StatementEncoder
 
+_CANDIDATES = 40
+_QUOTE_WORDS = range(2, 8)
+_QUOTE_HANDICAP = 0.07  # a quote is part of its own centre, and reads less well than a name
+_UNSAID_COST = 0.16
+_WELL_SAID = 0.15  # the share of a group's quotes that bear a word out
 
-def name_for(
-    centre: np.ndarray, quotes: Sequence[str], vectors: np.ndarray, encoder: StatementEncoder, taken: Collection[str]
-) -> str:
-    """`quotes` are the group's most central, with their `vectors`."""
-    ranked = np.argsort(-(encoder.name_vectors @ centre))
-    return next(name for place in ranked if (name := encoder.names[place]) and name not in taken)
+
+class Namer:
+    def __init__(self, wordings: Wordings, encoder: StatementEncoder) -> None:
+        self._wordings, self._names = wordings, encoder.names
+        self._points = wordings.centred(encoder.name_vectors)
+        uses = Counter(word for name in self._names for word in set(key_of(name)))
+        commonest = max(uses.values())
+        self._rarity = {word: log(commonest / count) / log(commonest + 1) for word, count in uses.items()}
+
+    def names_for(self, centre: np.ndarray, members: Sequence[int], taken: Collection[str] = ()) -> list[str]:
+        """The best first. `members` are wordings, the most central first, and `taken` names are case-folded.
+
+        A name loses for each word that the quotes do not use, and most for a rare one: without that, a ride's
+        "prices marked up" would be a menu's.
+        """
+        quotes = [self._wordings.quotes[member] for member in members]
+        said = Counter(word for quote in quotes for word in set(key_of(quote)))
+
+        def unsaid(name: str) -> float:
+            support = {word: min(1, said[word] / (_WELL_SAID * len(quotes))) for word in key_of(name)}
+            return sum(self._rarity.get(word, 1) ** 2 * (1 - share) for word, share in support.items())
+
+        cosines = self._points @ centre
+        scores = {self._names[at]: cosines[at] for at in np.argsort(-cosines, kind="stable")[:_CANDIDATES]}
+        for member, quote in zip(members[:_CANDIDATES], quotes, strict=False):
+            if len(quote.split()) in _QUOTE_WORDS and not has_hidden(quote):
+                own_share = (1 - _QUOTE_HANDICAP) / (4 * len(members))
+                scores.setdefault(_as_name(quote), self._wordings.points[member] @ centre - _QUOTE_HANDICAP - own_share)
+        ranked = sorted(scores, key=lambda name: _UNSAID_COST * unsaid(name) - scores[name])
+        return [name for name in [*ranked, *quotes] if name.casefold() not in taken]
+
+
+def _as_name(quote: str) -> str:
+    """In lower case like the bank's names, but for abbreviations such as GPS."""
+    words = quote.lower().split() if quote.isupper() else quote.split()
+    return " ".join(word if word.isupper() else word.lower() for word in words)

@@ -1,0 +1,1 @@
+"""The bundled statements model: its labels, its tagger and its statement encoder."""

@@ -1,0 +1,114 @@
+"""Tune a sentence encoder so that the statements of one ticket lie together, and apart from its near misses."""
+
+import json
+import math
+import random
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+import torch
+from torch import Tensor
+
+from plaudit.training.embedder import Embedding
+from recipes.statements.tickets import Business, Ticket
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+_QUOTES_A_HAND, _HANDS_A_BATCH = 3, 36
+_MOST_QUOTES_A_TICKET = 24  # in one epoch, or the commonest tickets would fill the batches
+_NO_TICKET = -1
+_NAMED_SHARE, _CUT_SHARE = 0.12, 0.15
+_TEMPERATURE = 0.08
+_TABLE_RATE = 3e-4
+_WARM_UP_SHARE = 0.05
+
+Batch = list[tuple[int, str]]  # each text with the number of its ticket
+
+
+def epoch(
+    businesses: Sequence[Business], verdicts: Sequence[str], generator: random.Random, vague: int = 2
+) -> list[Batch]:
+    """Each batch comes from one business, so that its negatives are near misses, and has `vague` verdicts."""
+    batches = []
+    for business in businesses:
+        hands = [
+            [(number, text) for text in hand]
+            for number, ticket in enumerate(business.tickets)
+            for hand in _hands(ticket, generator)
+        ]
+        generator.shuffle(hands)
+        count = math.ceil(len(hands) / _HANDS_A_BATCH)
+        for number in range(count):
+            nothing = [(_NO_TICKET, text) for text in generator.sample(verdicts, vague)]
+            batches.append([*nothing, *(entry for hand in hands[number::count] for entry in hand)])
+    generator.shuffle(batches)
+    return batches
+
+
+def _hands(ticket: Ticket, generator: random.Random) -> Iterator[list[str]]:
+    """A few of a ticket's quotes at a time, with its name or another wording."""
+    quotes = generator.sample(ticket.quotes, min(len(ticket.quotes), _MOST_QUOTES_A_TICKET))
+    count = max(1, round(len(quotes) / (_QUOTES_A_HAND + 0.4)))
+    for number in range(count):
+        wordings = ticket.wordings[: 1 if generator.random() < 0.4 else None]
+        yield quotes[number::count] + generator.sample(wordings, min(len(wordings), 1))
+
+
+def roughened(batch: Batch, brand: str, generator: random.Random) -> Batch:
+    """As in an export, where a brand is in statements of every issue, and a tagger's edges are a word or two out."""
+
+    def rough(text: str) -> str:
+        words, luck = text.split(), generator.random()
+        if luck < _NAMED_SHARE and len(words) > 2:
+            named, count = re.subn(r"(?i)\b(they|it|the app|this|the company)\b(?!')", brand, text, count=1)
+            place = generator.choice([0, len(words), generator.randrange(len(words))])
+            return named if count else " ".join([*words[:place], brand, *words[place:]])
+        if luck > 1 - _CUT_SHARE and len(words) > 7:
+            return " ".join(words[generator.randint(1, 2) :] if generator.random() < 0.6 else words[:-1])
+        return text
+
+    return [(ticket, rough(text)) for ticket, text in batch]
+
+
+def unheard_words(embedding: Embedding, batches: Sequence[Batch]) -> list[str]:
+    """The tokenizer's whole words that no batch has. Most are names, so they can stand for brands."""
+    heard = {word for batch in batches for _, text in batch for word in re.findall(r"[a-z]+", text.lower())}
+    known = json.loads(embedding.pieces.tokenizer_json)["model"]["vocab"]
+    return [word for word in known if re.fullmatch(r"[a-z]{3,}", word) and word not in heard]
+
+
+def contrastive_loss(vectors: Tensor, tickets: Tensor) -> Tensor:
+    """Each pair from one ticket against the first text's negatives (Khosla et al. 2020, without rival positives)."""
+    scores = vectors @ vectors.T / _TEMPERATURE
+    is_same = tickets[:, None] == tickets
+    negatives = scores.masked_fill(is_same, -1e4).logsumexp(dim=1, keepdim=True)
+    is_pair = is_same & ~torch.eye(len(tickets), dtype=torch.bool)
+    by_text = (torch.nn.functional.softplus(negatives - scores) * is_pair).sum(dim=1) / is_pair.sum(dim=1).clamp(min=1)
+    return by_text.mean()
+
+
+def tune(embedding: Embedding, batches: Sequence[Batch], rate: float, log: Callable[[str], None]) -> None:
+    network = embedding.network
+    weights = [weight for weight in network.parameters() if weight is not network.pieces.weight]
+    network.pieces.sparse = True
+    optimizers = {
+        torch.optim.AdamW(weights, weight_decay=0.01, fused=True): rate,
+        torch.optim.SparseAdam(network.pieces.parameters()): _TABLE_RATE,
+    }
+    began, losses = time.monotonic(), []
+    for step, batch in enumerate(batches):
+        done = (step + 0.5) / len(batches)
+        vectors = network([embedding.pieces.of(text) for _, text in batch])
+        loss = contrastive_loss(vectors, torch.tensor([ticket for ticket, _ in batch]))
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+        for optimizer, full in optimizers.items():
+            optimizer.param_groups[0]["lr"] = full * min(done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE))
+            optimizer.step()
+            optimizer.zero_grad()
+        losses.append(loss.item())
+        if len(losses) == 25:
+            minutes = (time.monotonic() - began) / 60
+            log(f"Step {step + 1:,} of {len(batches):,} after {minutes:.1f} minutes: loss {sum(losses) / 25:.3f}")
+            losses.clear()

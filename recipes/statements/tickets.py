@@ -1,0 +1,75 @@
+"""Statements grouped into tickets, one business at a time: what the statement encoder learns from."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+LABELS = Path(__file__).parent / "labels"
+
+
+@dataclass
+class Ticket:
+    """One thing to fix. `wordings` are its name and other ways that a team might put it; `quotes` are customers'."""
+
+    name: str
+    kind: str = "problem"
+    wordings: list[str] = field(default_factory=list)
+    quotes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Business:
+    """`others` are stretches of its reviews that are no statement."""
+
+    name: str
+    tickets: list[Ticket] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)
+
+
+def made_up_businesses() -> list[Business]:
+    return [_read_business(path) for path in sorted((LABELS / "tickets").glob("*.txt"))]
+
+
+def _read_business(path: Path) -> Business:
+    """A line `# kind | name | description` or `# none`, and then its quotes, separated by bars."""
+    business = Business(path.stem)
+    for block in f"\n{path.read_text('utf-8')}".split("\n# ")[1:]:
+        header, _, body = block.partition("\n")
+        if header.strip() == "none":
+            business.others += _parts(body)
+        else:
+            kind, name, description = _parts(header)
+            business.tickets.append(Ticket(name, kind, [name, description], _parts(body)))
+    return business
+
+
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in text.replace("\n", "|").split("|") if part.strip()]
+
+
+def term_businesses() -> list[Business]:
+    """Words for one thing, such as "sofa" and "couch", since topics are merged with the same encoder."""
+    businesses: list[Business] = []
+    for line in (LABELS / "terms.txt").read_text("utf-8").splitlines():
+        if line.startswith("# "):
+            businesses.append(Business(line[2:]))
+        elif terms := _parts(line):
+            businesses[-1].tickets.append(Ticket(terms[0], "term", [], terms))
+    return businesses
+
+
+def verdicts() -> list[str]:
+    """Complaints that name nothing to fix."""
+    return _parts((LABELS / "verdicts.txt").read_text("utf-8"))
+
+
+def gathered(labelled: Iterable[tuple[str, str, str, str, str]]) -> list[Business]:
+    """Businesses from real statements, each given as its business, ticket name, kind, summary and quote."""
+    tickets: defaultdict[str, dict[str, Ticket]] = defaultdict(dict)
+    for business, name, kind, summary, quote in labelled:
+        ticket = tickets[business].setdefault(name, Ticket(name, kind, [name]))
+        ticket.quotes.append(quote)
+        if summary not in ticket.wordings:
+            ticket.wordings.append(summary)
+    return [Business(name, list(by_name.values())) for name, by_name in tickets.items()]

@@ -1,0 +1,75 @@
+"""An export's distinct statements as points, in an order that does not depend on that of its rows."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+
+import numpy as np
+
+from plaudit.report.grouping.clusters import SAMPLE
+from plaudit.runtime.encoder import StatementEncoder, unit
+from plaudit.text.markup import plain
+
+_SURE = 0.5
+_VAGUE = 0.75  # the cosine to the encoder's bare verdicts past which a statement names nothing to fix
+_JOINS, _DOUBT = 0.45, 0.3  # a statement needs this cosine to join a centre, and more as its probability falls
+_MEAN_PRIOR = 50
+
+
+def wording_of(text: str) -> str:
+    return plain(text).casefold()
+
+
+def _lot(wording: str) -> float:
+    return int.from_bytes(blake2b(wording.encode(errors="replace"), digest_size=6).digest()) / 2**48
+
+
+class Wordings:
+    """`of_statement` gives each statement's wording. The other arrays have an entry for each wording.
+
+    What all of an export's statements share, such as being about rides, tells none apart, so `points` are the
+    encoder's `vectors` less most of their mean.
+    """
+
+    def __init__(
+        self, texts: Sequence[str], probabilities: np.ndarray, severities: np.ndarray, encoder: StatementEncoder
+    ) -> None:
+        self._encoder = encoder
+        keys = list(map(wording_of, texts))
+        self.keys = sorted(set(keys), key=lambda key: (_lot(key), key))
+        self.place = {key: number for number, key in enumerate(self.keys)}
+        self.of_statement = np.array([self.place[key] for key in keys], np.int64)
+        spelled = dict(sorted(zip(keys, map(plain, texts), strict=True)))
+        self.quotes = [spelled[key] for key in self.keys]
+
+        self.vectors = encoder.embed(self.keys)
+        self.is_vague = self.vectors @ encoder.verdict > _VAGUE
+        mean = self.vectors.sum(axis=0) / (len(self.keys) + _MEAN_PRIOR)
+        # A long mean is itself an issue, that nearly every statement reports.
+        self._mean = mean * min(1, 2 * (1 - np.linalg.norm(mean)))
+        self.points = self.centred(self.vectors)
+
+        # Rounded, since a saved result and a fresh one differ in their last digits.
+        self._probability, self._severity = self._greatest(probabilities).round(2), self._greatest(severities)
+        self.weights = self._probability * self._severity * np.sqrt(np.bincount(self.of_statement))
+        self.bars = np.where(self.is_vague, np.inf, _JOINS + _DOUBT * (1 - self._probability))
+
+    def centred(self, vectors: np.ndarray) -> np.ndarray:
+        return unit(vectors - self._mean)
+
+    def points_of(self, texts: Sequence[str]) -> np.ndarray:
+        return self.centred(self._encoder.embed(list(map(wording_of, texts))))
+
+    def places_of(self, texts: Sequence[str]) -> list[int]:
+        return [self.place[key] for key in map(wording_of, texts) if key in self.place]
+
+    def sample(self) -> np.ndarray:
+        """The wordings to cluster: sure ones, and among many, more of those from unhappy reviews."""
+        sure = np.flatnonzero((self._probability >= _SURE) & ~self.is_vague)
+        draws = np.array([_lot(self.keys[at]) for at in sure]) / self._severity[sure]
+        drawn: np.ndarray = sure[np.argsort(draws, kind="stable")[: min(SAMPLE, max(SAMPLE // 5, (draws < 1).sum()))]]
+        return drawn
+
+    def _greatest(self, values: np.ndarray) -> np.ndarray:
+        greatest = np.zeros(len(self.keys))
+        np.maximum.at(greatest, self.of_statement, values)
+        return greatest
