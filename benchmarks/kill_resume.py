@@ -13,6 +13,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from benchmarks.repeated_rows import analyze_command, parser_for, write_repeated
+from plaudit.results import TASKS
 
 
 def parts_in(folder: Path) -> list[Path]:
@@ -34,6 +35,7 @@ def kill_after(command: list[str], folder: Path, part_count: int, delay: float) 
 
 def main() -> None:
     parser = parser_for(__doc__)
+    parser.set_defaults(tasks=",".join(TASKS))
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--kills", type=int, default=5)
     parser.add_argument("--seed", type=int, default=0)

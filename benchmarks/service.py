@@ -1,6 +1,7 @@
 """Load `plaudit serve` on loopback: throughput, agreement with the library, memory, latency and overload.
 
 python -m benchmarks.service reviews.parquet
+python -m benchmarks.service reviews.parquet --hang-ups
 python -m benchmarks.service --schemathesis
 """
 
@@ -18,7 +19,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
-from itertools import count
+from itertools import count, cycle, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,7 +28,9 @@ import psutil
 from benchmarks.reference import Reference, agree, read_texts, run_library
 
 CLIENTS, TEXTS_PER_REQUEST = 32, 32
+IMPATIENT_CLIENTS, TEXTS_ABANDONED, PATIENCE_SECONDS = 4, 400, 0.5
 LEAST_SHARE, MOST_GROWTH = 0.6, 1.1
+JSON = {"Content-Type": "application/json"}
 
 
 class Reply(NamedTuple):
@@ -40,17 +43,18 @@ class Reply(NamedTuple):
 class Service(NamedTuple):
     process: psutil.Process
     port: int
+    tasks: list[str] | None
 
 
 @contextmanager
-def running() -> Iterator[Service]:
+def running(tasks: list[str] | None) -> Iterator[Service]:
     command = [sys.executable, "-m", "plaudit", "serve", "--port", "0"]
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, env=os.environ | {"PLAUDIT_API_KEY": ""}
     ) as child:
         try:
             line = child.stderr.readline()
-            yield Service(psutil.Process(child.pid), int((re.search(r":(\d+)/", line) or sys.exit(line))[1]))
+            yield Service(psutil.Process(child.pid), int((re.search(r":(\d+)/", line) or sys.exit(line))[1]), tasks)
         finally:
             child.terminate()
             print(child.stderr.read(), end="")
@@ -68,9 +72,9 @@ def load(
             while time.monotonic() < deadline:
                 start = next(starts)
                 rows = [row % len(texts) for row in range(start, start + size)]
-                body = json.dumps({"texts": [texts[row] for row in rows]}).encode()
+                body = json.dumps({"texts": [texts[row] for row in rows], "tasks": service.tasks}).encode()
                 began = time.perf_counter()
-                connection.request("POST", "/v1/analyze", body, {"Content-Type": "application/json"})
+                connection.request("POST", "/v1/analyze", body, JSON)
                 response = connection.getresponse()
                 body = response.read()
                 replies.append(Reply(rows, response.status, time.perf_counter() - began, body))
@@ -102,7 +106,7 @@ def report(name: str, replies: list[Reply], library: Reference, statuses: set[in
 
 
 def measure(service: Service, texts: list[Any], seconds: float) -> bool:
-    library = run_library(texts, threads=None)
+    library = run_library(texts, threads=None, tasks=service.tasks)
     began, cpu = time.perf_counter(), sum(service.process.cpu_times()[:2])
     replies, memory = load(service, texts, clients=CLIENTS, size=TEXTS_PER_REQUEST, seconds=seconds)
     done = sum(len(reply.rows) for reply in replies if reply.status == 200)
@@ -124,6 +128,29 @@ def measure(service: Service, texts: list[Any], seconds: float) -> bool:
     return all(passed)
 
 
+def measure_hang_ups(service: Service, texts: list[Any], seconds: float) -> bool:
+    """The queue has room for all that is awaited, so a 429 means that abandoned work was left in it."""
+    library, deadline = run_library(texts, threads=None, tasks=service.tasks), time.monotonic() + seconds
+    body = json.dumps({"texts": list(islice(cycle(texts), TEXTS_ABANDONED)), "tasks": service.tasks})
+
+    def hang_up_again_and_again() -> int:
+        times = 0
+        while time.monotonic() < deadline:
+            with closing(HTTPConnection("127.0.0.1", service.port, timeout=600)) as connection:
+                connection.request("POST", "/v1/analyze", body, JSON)
+                time.sleep(PATIENCE_SECONDS)
+            times += 1
+        return times
+
+    patient = CLIENTS - IMPATIENT_CLIENTS
+    with ThreadPoolExecutor(IMPATIENT_CLIENTS) as pool:
+        impatient = [pool.submit(hang_up_again_and_again) for _ in range(IMPATIENT_CLIENTS)]
+        replies, _ = load(service, texts, clients=patient, size=TEXTS_PER_REQUEST, seconds=seconds)
+    name = f"{patient} clients, beside {sum(one.result() for one in impatient)} abandoned requests"
+    after, _ = load(service, texts, clients=1, size=1, seconds=2)
+    return report(name, replies, library, {200}) & report("afterwards: one client", after, library, {200})
+
+
 def run_schemathesis(service: Service) -> bool:
     if not shutil.which("schemathesis"):
         sys.exit("Schemathesis is not on the PATH. Install it, in any environment, with `pip install schemathesis`.")
@@ -139,14 +166,17 @@ def main() -> None:
     what = parser.add_mutually_exclusive_group(required=True)
     what.add_argument("data", nargs="?", help="a file of reviews")
     what.add_argument("--schemathesis", action="store_true", help="send generated requests instead of a load")
+    parser.add_argument("--hang-ups", action="store_true", help="have some of the clients abandon their requests")
+    parser.add_argument("--tasks", type=lambda names: names.split(","), help="all by default")
     parser.add_argument("--rows", type=int, default=4000)
     parser.add_argument("--seconds", type=float, default=120)
     arguments = parser.parse_args()
-    with running() as service:
+    with running(arguments.tasks) as service:
         if arguments.schemathesis:
             passed = run_schemathesis(service)
         else:
-            passed = measure(service, read_texts(arguments.data, arguments.rows), arguments.seconds)
+            run = measure_hang_ups if arguments.hang_ups else measure
+            passed = run(service, read_texts(arguments.data, arguments.rows), arguments.seconds)
     sys.exit(0 if passed else "A bar was missed.")
 
 

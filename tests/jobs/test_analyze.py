@@ -14,7 +14,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from plaudit.cli import progress
-from plaudit.results import Aspect, Rating, Result, Span
+from plaudit.results import Aspect, Rating, Result, Span, Statement
 from plaudit.tables.output import flat
 from plaudit.tables.output.arrow import to_arrow
 from plaudit.tables.reader import open_tables
@@ -161,8 +161,10 @@ def test_flat_columns_word_the_opinions():
         Aspect(Span("lid", 0, 3), Span("leaks", 4, 9), "negative"),
         Aspect(None, Span("broke", 0, 5), "negative"),
     ]
-    _, cells = flat.flat_rows([(None, Result("A", aspects=aspects))], [])
-    assert cells == ["A", "ok", None, None, None, None, "lid: leaks; broke"]
+    said = [("problem", "leaks"), ("request", "add a lock"), ("problem", "broke")]
+    statements = [Statement(kind, text, 0, len(text)) for kind, text in said]
+    _, cells = flat.flat_rows([(None, Result("A", aspects=aspects, statements=statements))], [])
+    assert cells == ["A", "ok", None, None, None, None, "lid: leaks; broke", "leaks; broke", None, "add a lock"]
 
 
 def test_csv_formulas_are_inert(cli):
