@@ -38,12 +38,11 @@ CHOICES = """() => ({
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Page]:
+def new_page() -> Iterator[Page]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         page = browser.new_page(offline=True, viewport={"width": 1280, "height": 800})
         page.set_default_timeout(120_000)
-        page.goto(path.resolve().as_uri())
         yield page
 
 
@@ -64,7 +63,7 @@ def filters(choices: dict, chance: random.Random) -> Iterator[tuple[str, dict]]:
 
 
 def measure(path: Path) -> dict[str, list[float]]:
-    with opened(path) as page:
+    with new_page() as page:
         session = page.context.new_cdp_session(page)
         session.send("Performance.enable")
 
@@ -72,9 +71,12 @@ def measure(path: Path) -> dict[str, list[float]]:
             metrics = session.send("Performance.getMetrics")["metrics"]
             return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
 
+        started = clock()
+        page.goto(path.resolve().as_uri())
         page.wait_for_selector("body.ready")
-        print(f"Opening: {clock():,.0f} ms")
-        page.wait_for_function("foldedTexts().at(-1) != null", polling=500)
+        while not page.evaluate("foldedTexts().at(-1) != null"):
+            page.wait_for_timeout(500)
+        print(f"Opening, and preparing the search: {clock() - started:,.0f} ms")
         choices = page.evaluate(CHOICES)
         print(f"{choices['reviews']:,} reviews, {choices['wordless']:,} with their words left out")
         times: dict[str, list[float]] = {}

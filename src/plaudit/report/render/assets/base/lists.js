@@ -1,13 +1,16 @@
 const range = (length, from = 0) => Array.from({ length }, (_, place) => from + place);
-const emptyLists = (length) => Array.from({ length }, () => []);
+const emptyLists = (length) => range(length).map(() => []);
 const sumOf = (items, measure) => items.reduce((sum, item) => sum + measure(item), 0);
 const byText = (first, second) => (first < second ? -1 : first > second ? 1 : 0);
 
 // Highest first. Equals keep their order.
-const ranked = (items, score) =>
-  Array.from(items, (item) => [score(item), item])
-    .sort((first, second) => second[0] - first[0])
-    .map(([, item]) => item);
+function ranked(items, score) {
+  const scores = items.map((item) => Number(score(item)));
+  return items
+    .map((_, place) => place)
+    .sort((one, other) => scores[other] - scores[one])
+    .map((place) => items[place]);
+}
 
 function firstOfEach(items, keyOf) {
   const seen = new Set();

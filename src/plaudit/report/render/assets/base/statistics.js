@@ -1,8 +1,8 @@
 // The tests of analysis/statistics.py, so that they can be run on whatever the filters leave.
 const Z_95 = 1.959964;
 const LARGEST_EXACT_VARIANCE = 400;
-// Nothing nearer than this is ever clear, so the exact tail's cost is spared.
-const LEAST_EXACT_DEVIATION = 1.4;
+// The normal approximation never gives less than this part of the exact deviation.
+const LEAST_SHARE_OF_DEVIATION = 0.7;
 
 function wilson(count, total) {
   const margin = Z_95 * Math.sqrt((count * (total - count)) / total + Z_95 ** 2 / 4);
@@ -40,20 +40,38 @@ function convolve(first, second) {
   return sums;
 }
 
-// Fisher's exact test, summed over products. Each table is [first, firstTotal, second, secondTotal].
-function testTables(everyTable) {
-  const tables = everyTable.filter(([a, m, b, n]) => m > 0 && n > 0 && a + b > 0);
-  const excess = sumOf(tables, ([a, m, b, n]) => b - ((a + b) * n) / (m + n));
-  const variance = sumOf(tables, ([a, m, b, n]) => ((a + b) * (m + n - a - b) * m * n) / (m + n) ** 2 / (m + n - 1));
-  if (variance === 0) return { oddsRatio: 1, p: 1 };
-  const rise = sumOf(tables, ([a, m, b, n]) => (b * (m - a)) / (m + n));
-  const fall = sumOf(tables, ([a, m, b, n]) => (a * (n - b)) / (m + n));
-  const deviation = Math.max(0, Math.abs(excess) - 0.5) / Math.sqrt(variance);
-  let tail = normalTail(deviation);
-  if (variance <= LARGEST_EXACT_VARIANCE && deviation >= LEAST_EXACT_DEVIATION) {
-    const chances = tables.map(([a, m, b, n]) => hypergeometric(a + b, m, n)).reduce(convolve);
-    const seen = sumOf(tables, ([, , b]) => b);
-    tail = sumOf(excess > 0 ? chances.subarray(seen) : chances.subarray(0, seen + 1), (chance) => chance);
+// Fisher's exact test, summed over products. Each argument has a count for each product.
+// `pIfUnder(limit)` gives the p-value, or 1 where it cannot be under the limit: the exact tail is costly.
+function testCounts(first, firstTotal, second, secondTotal) {
+  const isComparable = (product) =>
+    firstTotal[product] > 0 && secondTotal[product] > 0 && first[product] + second[product] > 0;
+  let [excess, variance, rise, fall] = [0, 0, 0, 0];
+  for (let product = 0; product < first.length; product++) {
+    if (!isComparable(product)) continue;
+    const earlier = first[product],
+      later = second[product],
+      total = firstTotal[product] + secondTotal[product];
+    const complaints = earlier + later;
+    excess += later - (complaints * secondTotal[product]) / total;
+    variance +=
+      (complaints * (total - complaints) * firstTotal[product] * secondTotal[product]) / total ** 2 / (total - 1);
+    rise += (later * (firstTotal[product] - earlier)) / total;
+    fall += (earlier * (secondTotal[product] - later)) / total;
   }
-  return { oddsRatio: rise / fall, p: Math.min(1, 2 * tail) };
+  const deviation = variance && Math.max(0, Math.abs(excess) - 0.5) / Math.sqrt(variance);
+
+  function exactTail() {
+    const products = range(first.length).filter(isComparable);
+    const chances = products
+      .map((one) => hypergeometric(first[one] + second[one], firstTotal[one], secondTotal[one]))
+      .reduce(convolve);
+    const seen = sumOf(products, (one) => second[one]);
+    return sumOf(excess > 0 ? chances.subarray(seen) : chances.subarray(0, seen + 1), (chance) => chance);
+  }
+
+  function pIfUnder(limit) {
+    if (2 * normalTail(deviation / LEAST_SHARE_OF_DEVIATION) > limit) return 1;
+    return Math.min(1, 2 * (variance > LARGEST_EXACT_VARIANCE ? normalTail(deviation) : exactTail()));
+  }
+  return { oddsRatio: variance ? rise / fall : 1, pIfUnder };
 }

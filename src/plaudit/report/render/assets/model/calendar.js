@@ -5,19 +5,20 @@ const USUAL_IN_BAR = 40;
 const EARLY_SHARE = 0.01;
 const TRICKLE_SHARE = 0.15;
 
-const isCharted = (review) => columns.day[review] >= facts.dates.first && columns.day[review] <= facts.dates.last;
-const monthColumn = once(() => columns.day.map((day) => (day === UNDATED ? UNDATED : monthOf(day))));
 // Dates such as "Feb 2021" stand for their whole month.
 const hasDays = once(() => columns.day.some((day) => day !== UNDATED && !startsMonth(day)));
 
 function calendarOf(reviews) {
-  const dated = facts.dates ? reviews.filter(isCharted) : [];
+  const dated = facts.dates ? between(reviews, facts.dates.first, facts.dates.last) : [];
   if (!dated.length) return null;
-  const [{ day }, month] = [columns, monthColumn()];
-  const days = dated.map((review) => day[review]).sort();
-  const [first, last] = [days[0], hasDays() ? days.at(-1) : monthStart(monthOf(days.at(-1)) + 1) - 1];
-  const numberOf = (unit, itsDay, itsMonth = monthOf(itsDay)) =>
-    unit in MONTHS_IN ? Math.floor(itsMonth / MONTHS_IN[unit]) : Math.ceil((itsDay - last) / (unit === "week" ? 7 : 1));
+  const [first, early, latest] = [0, Math.floor(dated.length * EARLY_SHARE), -1].map(
+    (place) => columns.day[dated.at(place)],
+  );
+  const last = hasDays() ? latest : monthStart(monthOf(latest) + 1) - 1;
+  const numberOf = (unit, day) =>
+    unit in MONTHS_IN
+      ? Math.floor(monthOf(day) / MONTHS_IN[unit])
+      : Math.ceil((day - last) / (unit === "week" ? 7 : 1));
   const startOf = (unit, number) =>
     unit in MONTHS_IN ? monthStart(number * MONTHS_IN[unit]) : last + (unit === "week" ? 7 * number - 6 : number);
 
@@ -29,21 +30,16 @@ function calendarOf(reviews) {
     return { since: first - start > slack ? lateStart : start, until: end - last > slack ? last : end };
   }
 
-  // Those of `some` that fall in each period from `from` to `to`.
-  function split(some, unit, from, to) {
-    const parts = emptyLists(to - from + 1);
-    for (const review of some) {
-      if (isCharted(review)) parts[numberOf(unit, day[review], month[review]) - from]?.push(review);
-    }
-    return parts;
-  }
-  return { dated, first, last, early: days[Math.floor(days.length * EARLY_SHARE)], numberOf, span, split };
+  // Those of `some` that fall in the periods from `from` to `to`.
+  const during = (some, unit, from, to = from) =>
+    between(some, Math.max(first, startOf(unit, from)), Math.min(last, startOf(unit, to + 1) - 1));
+  return { dated, first, early, last, numberOf, span, during };
 }
 
 // The periods from `from` to `to` in which the calendar has days, and a way to count any reviews by them.
 function axisOf(calendar, reviews, unit, wantedFrom, to) {
   const from = Math.max(wantedFrom, calendar.numberOf(unit, calendar.first));
-  const count = (some) => calendar.split(some, unit, from, to).map((part) => part.length);
+  const count = (some) => range(to - from + 1, from).map((number) => calendar.during(some, unit, number).length);
   const periods = count(reviews).map((total, place) => ({ ...calendar.span(unit, from + place), total }));
   return { unit, from, periods, count };
 }

@@ -14,7 +14,7 @@ const facets = once(() => {
   const every = {
     stars: {
       label: facts.stars === "predicted" ? "Predicted stars" : "Stars",
-      column: everyReview().map(wholeStars),
+      column: columns.starTenths.map((_, review) => wholeStars(review)),
       names: facts.stars ? ["1", "2", "3", "4", "5"] : [],
       sets: [[], [0], [1], [2], [3], [4]],
       labelOf: (name) => counted(Number(name), "star"),

@@ -22,10 +22,8 @@ const reviewsPassing = remembering(6, (filter) => {
     const passes = sets.map((set) => set.some((value) => wanted.has(names[value])));
     reviews = reviews.filter((review) => passes[column[review]]);
   }
-  if ("since" in filter || "until" in filter) {
-    const [{ day }, { since = UNDATED + 1, until = Infinity }] = [columns, filter];
-    reviews = reviews.filter((review) => day[review] >= since && day[review] <= until);
-  }
+  if ("since" in filter || "until" in filter)
+    reviews = between(reviews, filter.since ?? UNDATED + 1, filter.until ?? Infinity);
   const matches = filter.q && searchMatches(filter.q);
   return matches ? reviews.filter((review) => matches[review]) : reviews;
 });

@@ -20,23 +20,32 @@ function membersOf({ count, starts, groupOf }, reviews) {
   return members;
 }
 
-// Products differ in stars and in complaints, so each review is compared within the largest product that shows it.
-function strataOf(reviews, filter) {
-  const { column, sets, names } = facets().product;
-  const sizes = splitBy(facets().product, reviews).map((part) => part.length);
-  const wanted = filter.product && new Set(filter.product);
-  const chosen = (set) => set.filter((product) => !wanted || wanted.has(names[product]));
-  const largest = (set) =>
-    set.reduce(
-      (best, one) => (sizes[one] > sizes[best] || (sizes[one] === sizes[best] && one < best) ? one : best),
-      set[0],
-    );
-  const ofSet = sets.map((set) => (largest(chosen(set)) ?? -1) + 1);
-  return (review) => ofSet[column[review]];
+// How many of `reviews` each group has in each of `width` strata, as one row for each group.
+function tallyOf({ count, starts, groupOf }, reviews, { width, stratum }) {
+  const [cells, totals, latest] = [count * width, count, count].map((length) => new Int32Array(length));
+  const sizes = new Int32Array(width);
+  for (let place = 0; place < reviews.length; place++) {
+    const review = reviews[place];
+    const column = width > 1 ? stratum[review] : 0;
+    sizes[column]++;
+    for (let entry = starts[review]; entry < starts[review + 1]; entry++) {
+      const group = groupOf[entry];
+      if (group < 0 || latest[group] === review + 1) continue;
+      latest[group] = review + 1;
+      totals[group]++;
+      cells[group * width + column]++;
+    }
+  }
+  return { totals, sizes, row: (group) => cells.subarray(group * width, (group + 1) * width) };
 }
 
-function countBy(keyOf, reviews) {
-  const counts = new Map();
-  for (const review of reviews) counts.set(keyOf(review), (counts.get(keyOf(review)) ?? 0) + 1);
-  return counts;
+const ONE_STRATUM = { width: 1 };
+
+// Products differ in stars and in complaints, so each review is compared within the largest product that shows it.
+// `products` come largest first.
+function strataOf(products) {
+  const stratum = new Int32Array(columns.day.length);
+  for (let place = products.length; place > 0; place--)
+    for (const review of products[place - 1].reviews) stratum[review] = place;
+  return { width: products.length + 1, stratum };
 }

@@ -1,24 +1,33 @@
 // What to fix first, as in analysis/ranking.py.
 const WIDEST_GAP = 4;
+const ROUNDING = 1e-6;
 
 // Gives a function that says how many stars fewer some of `reviews` give than the same products' others.
-function starGaps(reviews, stratumOf) {
+function starGaps(reviews, { width, stratum }) {
   const { starTenths } = columns;
-  const isRated = (review) => starTenths[review] > 0;
-  const rated = reviews.filter(isRated);
-  const [sizes, sums] = range(2).map(() => new Float64Array(facets().product.names.length + 1));
-  for (const review of rated) {
-    sizes[stratumOf(review)]++;
-    sums[stratumOf(review)] += starTenths[review] / 10;
+  const [sizes, sums, counts] = range(3).map(() => new Float64Array(width));
+  let [rated, squares] = [0, 0];
+  for (const review of reviews) {
+    if (!starTenths[review]) continue;
+    rated++;
+    sizes[stratum[review]]++;
+    sums[stratum[review]] += starTenths[review] / 10;
+    squares += (starTenths[review] / 10) ** 2;
   }
-  const residual = (review) => starTenths[review] / 10 - sums[stratumOf(review)] / sizes[stratumOf(review)];
-  const squares = sumOf(rated, (review) => residual(review) ** 2);
-  const freedom = rated.length - sizes.filter(Boolean).length - 1;
+  sizes.forEach((size, place) => (squares -= size && sums[place] ** 2 / size));
+  const freedom = rated - sizes.filter(Boolean).length - 1;
   return (members) => {
-    const chosen = members.filter(isRated);
-    const weight = sumOf([...countBy(stratumOf, chosen)], ([stratum, count]) => count * (1 - count / sizes[stratum]));
-    if (weight <= 0 || freedom < 1) return null;
-    const gap = -sumOf(chosen, residual) / weight;
+    let [weight, shortfall] = [0, 0];
+    for (const review of members) {
+      if (!starTenths[review]) continue;
+      const own = stratum[review];
+      shortfall += sums[own] / sizes[own] - starTenths[review] / 10;
+      // Summed over a product's members, this is count × (1 − count / size).
+      weight += 1 - (2 * counts[own]++ + 1) / sizes[own];
+    }
+    for (const review of members) counts[stratum[review]] = 0;
+    if (weight < ROUNDING || freedom < 1) return null;
+    const gap = shortfall / weight;
     const margin = Z_95 * Math.sqrt(Math.max(0, squares - gap ** 2 * weight) / freedom / weight);
     return { gap, low: Math.max(gap - margin, -WIDEST_GAP), high: Math.min(gap + margin, WIDEST_GAP) };
   };

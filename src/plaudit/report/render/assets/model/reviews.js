@@ -1,4 +1,22 @@
-const everyReview = once(() => Int32Array.from(columns.day.keys()));
+// Oldest first, and undated before those. Filters and groups keep that order, so a span of days is a slice of any list.
+const everyReview = once(() => {
+  const { day } = columns;
+  return Int32Array.from(day.keys()).sort((one, other) => day[one] - day[other] || other - one);
+});
+
+function between(reviews, since, until) {
+  const firstFrom = (day) => {
+    let [low, high] = [0, reviews.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (columns.day[reviews[middle]] < day) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return reviews.slice(firstFrom(since), firstFrom(until + 1));
+}
+
 const hasWords = (review) => columns.wordCount[review] > 0;
 const wordless = once(() => everyReview().filter((review) => !hasWords(review)).length);
 const statementsOf = (review) => range(columns.statementCount[review], columns.firstStatement[review]);
@@ -42,6 +60,10 @@ function rowName(review) {
 }
 
 function meanStars(reviews) {
-  const rated = reviews.filter((review) => columns.starTenths[review]);
-  return rated.length ? sumOf(rated, (review) => columns.starTenths[review]) / 10 / rated.length : null;
+  let [sum, rated] = [0, 0];
+  for (const review of reviews) {
+    sum += columns.starTenths[review];
+    rated += columns.starTenths[review] > 0;
+  }
+  return rated ? sum / 10 / rated : null;
 }

@@ -35,7 +35,11 @@ function findTerm(text, term, from = 0) {
 
 const searchMatches = remembering(4, (query) => {
   const terms = searchTerms(query);
-  return Uint8Array.from(everyReview(), (review) => terms.every((term) => findTerm(foldedText(review), term) >= 0));
+  const matches = new Uint8Array(columns.day.length).fill(1);
+  for (const term of terms) {
+    for (let review = 0; review < matches.length; review++) matches[review] &&= findTerm(foldedText(review), term) >= 0;
+  }
+  return matches;
 });
 
 function matchSpans(review, terms) {

@@ -1,5 +1,11 @@
-// What a count opens. A selection has a title, its reviews with the clearest first, and the spans to mark in each.
-const newestFirst = (reviews) => ranked(reviews, (review) => columns.day[review] - 2 ** 33 * !hasWords(review));
+// What a count opens. A selection has a title, its `members`, the same `reviews` in the order in which to read them,
+// and the spans to mark in each.
+
+function newestFirst(reviews) {
+  const newest = Array.from(reviews).reverse();
+  return wordless() ? [...newest.filter(hasWords), ...newest.filter((review) => !hasWords(review))] : newest;
+}
+
 const allStatementSpans = (review) => statementsOf(review).map(statementSpan);
 const KIND_TITLES = { problem: "Reviews that report a problem", safety: "Safety reports", request: "Requests" };
 
@@ -7,17 +13,24 @@ function byStatements(title, reviews, isWanted) {
   const wanted = (review) => statementsOf(review).filter(isWanted);
   const ordered = repeatsLast(rankedStatements(reviews, isWanted), wordingOf);
   const clearest = ordered.map((statement) => columns.statementReview[statement]);
-  return { title, reviews: clearest, wanted, spansOf: (review) => wanted(review).map(statementSpan) };
+  return { title, members: reviews, reviews: clearest, wanted, spansOf: (review) => wanted(review).map(statementSpan) };
 }
 
 function byOpinions(title, reviews, topic, isPraise) {
   const spansOf = (review) => opinionsOn(review, topic, isPraise).flatMap(opinionSpans);
-  return { title, reviews: repeatsLast(rankedByTone(reviews, isPraise), foldedText), spansOf, isCharted: true };
+  return {
+    title,
+    members: reviews,
+    reviews: repeatsLast(rankedByTone(reviews, isPraise), foldedText),
+    spansOf,
+    isCharted: true,
+  };
 }
 
 const asWritten = (title, reviews, note) => ({
   title,
   note,
+  members: reviews,
   reviews: repeatsLast(newestFirst(reviews), foldedText),
   spansOf: allStatementSpans,
 });
@@ -25,7 +38,12 @@ const asWritten = (title, reviews, note) => ({
 const topicPlace = (name) => facts.topics.findIndex((topic) => topic.name === name);
 
 const SELECTIONS = {
-  all: (survey) => ({ title: "Reviews", reviews: newestFirst(survey.reviews), spansOf: allStatementSpans }),
+  all: ({ reviews }) => ({
+    title: "Reviews",
+    members: reviews,
+    reviews: newestFirst(reviews),
+    spansOf: allStatementSpans,
+  }),
   issue(survey, id) {
     const found = survey.book.find(id);
     if (!found) return null;

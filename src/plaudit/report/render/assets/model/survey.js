@@ -17,9 +17,11 @@ function isInNoIssue(review, issueOf) {
 
 const surveyOf = remembering(3, (filter, edits) => {
   const [book, reviews] = [corrected(edits), reviewsPassing(filter)];
-  const [stratumOf, calendar] = [strataOf(reviews, filter), calendarOf(reviews)];
-  const scope = { filter, book, reviews, total: reviews.length, stratumOf, calendar };
-  const gapOf = once(() => starGaps(reviews, stratumOf));
+  const products = allowedValues(facets().product, reviews, filter);
+  const strata = strataOf(products);
+  const calendar = calendarOf(reviews);
+  const scope = { filter, book, reviews, total: reviews.length, products, strata, calendar };
+  const gapOf = once(() => starGaps(reviews, strata));
   const kinds = once(() => membersOf(kindGrouping(), reviews));
   // An issue that the user named is listed even with no review, until a filter is set.
   const isListed = (issue) => !issue.isGone && (issue.count > 0 || !isFiltered(filter));

@@ -1,8 +1,8 @@
 // The drawer holds all the reviews behind a count.
 const ORDERS = {
-  clearest: ["Clearest first", (reviews) => reviews],
-  doubtful: ["Least clear first", (reviews) => [...reviews].reverse()],
-  newest: ["Newest first", (reviews) => newestFirst(reviews)],
+  clearest: ["Clearest first", ({ reviews }) => reviews],
+  doubtful: ["Least clear first", ({ reviews }) => [...reviews].reverse()],
+  newest: ["Newest first", ({ members }) => newestFirst(members)],
 };
 
 // How common an issue is in each product, version or country, the most affected first.
@@ -44,7 +44,7 @@ function issueOverview(survey, issue) {
   return [issueActions(survey, issue), sentences.filter(Boolean).map((sentence) => paragraph(sentence))];
 }
 
-function selectionChart(survey, { reviews }) {
+function selectionChart(survey, { members: reviews }) {
   const axis = reviews.length > 0 && survey.axis();
   return (
     axis &&
@@ -86,7 +86,7 @@ function drawerContent(survey, selection, shownBefore) {
       selection.isCharted && !("since" in state.within) && selectionChart(survey, selection),
       issue && !isNarrowed && breakdowns(survey, issue),
       wanted && reviews.length > 1 && box("list-head", html("h3", {}, "What they say"), menu(reorder, offered, order)),
-      reviewList(survey, selection, ORDERS[order][1](reviews), Math.max(shownBefore, FIRST_REVIEWS)),
+      reviewList(survey, selection, ORDERS[order][1](selection), Math.max(shownBefore, FIRST_REVIEWS)),
     ),
     correctionsBar(),
   ];

@@ -9,9 +9,8 @@ const VIEWS = {
   about: ["About", aboutView],
 };
 
-function scopeLine({ filter, total, calendar, reviews }) {
+function scopeLine({ filter, total, calendar, products }) {
   const extent = isFiltered(filter) ? outOf(total, columns.day.length) : counted(total, "review");
-  const products = allowedValues(facets().product, reviews, filter);
   return joined(
     [
       isolated(facts.source),
