@@ -1,76 +1,65 @@
-"""Made-up reviews for the tagger: some written whole, and more put together from the tickets' quotes."""
+"""Made-up businesses: their tickets, reviews written whole, and more reviews put together from the tickets' quotes."""
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from copy import deepcopy
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from plaudit.corpora.examples import StatementReview
-from plaudit.results import STATEMENT_KINDS, Statement
-from recipes.statements.tickets import LABELS, Business, Ticket
+from plaudit.results import Statement
+from recipes.statements.tickets import LABELS, Business, Ticket, separated
 
-_MARK = re.compile(r"\[([psr]|\d+) ([^\[\]]+)\]")
-_KINDS = {kind[0]: kind for kind in STATEMENT_KINDS}
+_MARK = re.compile(r"\[(\d+) ([^\[\]]+)\]")
 # Reviewers often run their points together, so the tagger must not lean on full stops.
 _JOINS = [". "] * 6 + [", ", ", ", " and ", ", and ", "! ", "... ", ".", " ", "\n", ". Also ", " - "]
 
 Part = tuple[str, str | None]  # a stretch of text, and its kind if it is a statement
 
 
-def written_reviews() -> list[StatementReview]:
-    """One a line, with each statement marked as in `Lovely staff, but [p the shower was cold].`"""
-    lines = (
-        line for path in sorted((LABELS / "reviews").glob("*.txt")) for line in path.read_text("utf-8").splitlines()
-    )
-    return [_joined(_marked_parts(line, _KINDS)) for line in lines if line.strip()]
+@dataclass
+class MadeUp(Business):
+    """`loose` are the quotes that stand in none of its `reviews`, each with its kind."""
+
+    reviews: list[StatementReview] = field(default_factory=list)
+    loose: list[Part] = field(default_factory=list)
 
 
-def ticketed_reviews(
-    businesses: Sequence[Business], folders: Sequence[str]
-) -> tuple[list[StatementReview], list[Business]]:
-    """Reviews whose marks are the numbers of their business's tickets, and the businesses with these quotes added.
-
-    A line `# 31 | problem | name` adds a ticket.
-    """
-    reviews, enlarged = [], deepcopy(list(businesses))
-    for business in enlarged:
-        paths = [path for folder in folders if (path := LABELS / folder / f"{business.name}.txt").exists()]
-        tickets = {str(number): ticket for number, ticket in enumerate(business.tickets, 1)}
-        for line in (line for path in paths for line in path.read_text("utf-8").splitlines()):
-            if line.startswith("# "):
-                number, kind, name = line[2:].strip().split(" | ")
-                tickets.setdefault(number, Ticket(name, kind, [name]))
-            elif line.strip():
-                reviews.append(_joined(_marked_parts(line, {mark: ticket.kind for mark, ticket in tickets.items()})))
-                for number, quote in _MARK.findall(line):
-                    tickets[number].quotes.append(quote)
-        business.tickets = [ticket for ticket in tickets.values() if ticket.quotes]
-    return reviews, enlarged
+def made_up_businesses() -> list[MadeUp]:
+    return [_read_business(path) for path in sorted((LABELS / "made_up").glob("*.txt"))]
 
 
-def _marked_parts(line: str, kinds: Mapping[str, str]) -> Iterator[Part]:
-    before, *rest = _MARK.split(line)
-    yield before, None
-    for mark, quote, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        yield from [(quote, kinds[mark]), (after, None)]
+def _read_business(path: Path) -> MadeUp:
+    """The format is described in `labels/README.md`."""
+    codebook, _, reviews = path.read_text("utf-8").partition("\n# reviews\n")
+    tickets = {}
+    for block in f"\n{codebook}".split("\n# ")[1:]:
+        header, _, quotes = block.partition("\n")
+        number, kind, name, description = separated(header)
+        tickets[number] = Ticket(name, kind, [name, description], separated(quotes))
+    business = MadeUp(path.stem, list(tickets.values()))
+    business.loose = [(quote, ticket.kind) for ticket in business.tickets for quote in ticket.quotes]
+    for line in filter(str.strip, reviews.splitlines()):
+        before, *rest = _MARK.split(line)
+        parts: list[Part] = [(before, None)]
+        for number, quote, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+            tickets[number].quotes.append(quote)
+            parts += [(quote, tickets[number].kind), (after, None)]
+        business.reviews.append(_joined(parts))
+    return business
 
 
-def composed_reviews(businesses: Sequence[Business], verdicts: Sequence[str], seed: int) -> list[StatementReview]:
-    """Each quote once, among others of its business and stretches that are no statement."""
-    generator, reviews = random.Random(seed), []
-    for business in businesses:
-        quotes: list[Part] = [(quote, ticket.kind) for ticket in business.tickets for quote in ticket.quotes]
-        generator.shuffle(quotes)
-        reviews += [StatementReview(other, ()) for other in business.others]
-        while quotes:
-            parts = [quotes.pop() for _ in range(min(len(quotes), generator.choice([1, 1, 2, 2, 3])))]
-            fillers = [*generator.sample(business.others, 2), generator.choice(verdicts)]
-            parts += [(filler, None) for filler in fillers if generator.random() < 0.4]
-            generator.shuffle(parts)
-            joins: list[Part] = [(generator.choice(_JOINS), None) for _ in parts[1:]]
-            joins.append((generator.choice([".", ".", "", "!"]), None))
-            reviews.append(_joined(part for pair in zip(parts, joins, strict=True) for part in pair))
-    return reviews
+def composed_reviews(business: MadeUp, verdicts: Sequence[str], generator: random.Random) -> Iterator[StatementReview]:
+    """Each loose quote once, among others of its business and stretches that are no statement."""
+    quotes, others = generator.sample(business.loose, len(business.loose)), unmarked_stretches(business.reviews)
+    while quotes:
+        parts = [quotes.pop() for _ in range(min(len(quotes), generator.choice([1, 1, 2, 2, 3])))]
+        fillers = [*generator.sample(others, 2), generator.choice(verdicts)]
+        parts += [(filler, None) for filler in fillers if generator.random() < 0.4]
+        generator.shuffle(parts)
+        joins: list[Part] = [(generator.choice(_JOINS), None) for _ in parts[1:]]
+        joins.append((generator.choice([".", ".", "", "!"]), None))
+        yield _joined(part for pair in zip(parts, joins, strict=True) for part in pair)
 
 
 def unmarked_stretches(reviews: Iterable[StatementReview]) -> list[str]:

@@ -20,31 +20,11 @@ class Ticket:
 
 @dataclass
 class Business:
-    """`others` are stretches of its reviews that are no statement."""
-
     name: str
     tickets: list[Ticket] = field(default_factory=list)
-    others: list[str] = field(default_factory=list)
 
 
-def made_up_businesses() -> list[Business]:
-    return [_read_business(path) for path in sorted((LABELS / "tickets").glob("*.txt"))]
-
-
-def _read_business(path: Path) -> Business:
-    """A line `# kind | name | description` or `# none`, and then its quotes, separated by bars."""
-    business = Business(path.stem)
-    for block in f"\n{path.read_text('utf-8')}".split("\n# ")[1:]:
-        header, _, body = block.partition("\n")
-        if header.strip() == "none":
-            business.others += _parts(body)
-        else:
-            kind, name, description = _parts(header)
-            business.tickets.append(Ticket(name, kind, [name, description], _parts(body)))
-    return business
-
-
-def _parts(text: str) -> list[str]:
+def separated(text: str) -> list[str]:
     return [part.strip() for part in text.replace("\n", "|").split("|") if part.strip()]
 
 
@@ -54,14 +34,14 @@ def term_businesses() -> list[Business]:
     for line in (LABELS / "terms.txt").read_text("utf-8").splitlines():
         if line.startswith("# "):
             businesses.append(Business(line[2:]))
-        elif terms := _parts(line):
+        elif terms := separated(line):
             businesses[-1].tickets.append(Ticket(terms[0], "term", [], terms))
     return businesses
 
 
 def verdicts() -> list[str]:
     """Complaints that name nothing to fix."""
-    return _parts((LABELS / "verdicts.txt").read_text("utf-8"))
+    return separated((LABELS / "verdicts.txt").read_text("utf-8"))
 
 
 def gathered(labelled: Iterable[tuple[str, str, str, str, str]]) -> list[Business]:

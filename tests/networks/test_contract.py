@@ -1,17 +1,19 @@
 import pytest
 import torch
 
-from plaudit.corpora.examples import AspectReview, RatedReview
+from plaudit.corpora.examples import AspectReview, RatedReview, StatementReview
 from plaudit.networks.aspects import AspectNetwork
 from plaudit.networks.rating import RatingNetwork
-from plaudit.results import SENTIMENTS, Aspect, Span
-from plaudit.runtime.folder import AspectManifest, RatingManifest
-from plaudit.settings import ASPECT_PRESETS, RATING_PRESETS, changed
+from plaudit.networks.statements import StatementNetwork
+from plaudit.results import SENTIMENTS, STATEMENT_KINDS, Aspect, Span, Statement
+from plaudit.runtime.folder import AspectManifest, RatingManifest, StatementManifest
+from plaudit.settings import ASPECT_PRESETS, RATING_PRESETS, STATEMENT_PRESETS, changed
 from plaudit.text.indexing import Indexer
 from plaudit.text.vocabulary import Vocabulary
 from plaudit.training.aspect_task import AspectTask
 from plaudit.training.job import Fitted
 from plaudit.training.rating_task import RatingTask
+from plaudit.training.statement_task import StatementTask
 from plaudit.training.torch_graphs import as_tensors
 
 INDEXER = Indexer(Vocabulary(["bad", "good", "plain", "lid", "zip", "the", ","]))
@@ -66,7 +68,21 @@ def aspects(preset, **changes):
     return task, logits
 
 
+def statements():
+    settings = changed(STATEMENT_PRESETS["default"], SIZES | {"head_width": 12})
+    texts = ["bad lid", "bad zip , good", "plain zip , the good lid"]
+    reviews = [
+        StatementReview(text, (Statement(kind, words := " ".join(text.split()[:2]), 0, len(words)),))
+        for text, kind in zip(texts, STATEMENT_KINDS, strict=True)
+    ]
+    network = StatementNetwork(settings, len(INDEXER.vocabulary))
+    manifest = StatementManifest(labels=list(STATEMENT_KINDS), settings=settings)
+    task = StatementTask(network, manifest, INDEXER, reviews, [], reviews)
+    return task, lambda rows: network.encode(**as_tensors(task.batch(rows))["text"]).kind_logits[:, 0]
+
+
 ARCHITECTURES = {
+    "statements": statements,
     "lgdsc": lambda: rating("default"),
     "lgdsc as printed": lambda: rating("paper"),
     "label channel alone": lambda: rating("default", channels="label", titles=False),

@@ -12,6 +12,7 @@ WORDS = {
     "positive": ["wonderful", "great", "very sturdy"],
 }
 OPENINGS = ["", "I opened the box on Monday. ", "It came after 3 days. ", "We use it a lot. ", "This was a gift. "]
+SAYINGS = {"problem": "the {} broke", "safety": "the {} caught fire", "request": "please add a {}"}
 SMALL = {"embedding_width": 12, "width": 16, "learning_rate": 0.03, "batch_size": 16, "dropout": 0.05}
 
 
@@ -52,6 +53,19 @@ class MadeUp:
             rows.append({"text": text + ".", "aspects": aspects})
         return rows
 
+    def reported(self, count=60, seed=0):
+        """Rows with praise and up to two statements, as `plaudit analyze` writes them."""
+        generator = random.Random(seed)
+        rows = []
+        for number in range(count):
+            text, statements = f"{generator.choice(OPENINGS)}The {generator.choice(THINGS)} is great", []
+            for kind in generator.sample(list(SAYINGS), number % 3):
+                words = SAYINGS[kind].format(generator.choice(THINGS))
+                text += f", and {words}"
+                statements.append({"kind": kind, "text": words, "start": len(text) - len(words), "end": len(text)})
+            rows.append({"text": text + ".", "statements": statements})
+        return rows
+
     def write(self, name, rows):
         with Path(name).open("w", encoding="utf-8", newline="") as file:
             if name.endswith(".jsonl"):
@@ -63,13 +77,30 @@ class MadeUp:
         return name
 
     def flags(self, kind, **changes):
-        settings = (self.rating_settings if kind == "rating" else self.aspect_settings) | changes
+        settings = {"rating": self.rating_settings, "aspects": self.aspect_settings}.get(kind, SMALL) | changes
         return ["--device", "cpu", *(f"--set={name}={value}" for name, value in settings.items())]
 
 
 @pytest.fixture(scope="session")
 def made_up():
     return MadeUp()
+
+
+@pytest.fixture(scope="session")
+def bert(tmp_path_factory):
+    """A random BERT that reads 28 pieces at a time, and spells most words letter by letter."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 12}
+    folder = tmp_path_factory.mktemp("bert")
+    letters = "abcdefghijklmnopqrstuvwxyz0123456789.,"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "is", *letters, *(f"##{c}" for c in letters)]
+    BertTokenizer(vocab={piece: row for row, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = BertConfig(vocab_size=len(pieces), max_position_embeddings=32, initializer_range=0.5, **sizes)
+    BertModel(config).save_pretrained(folder)
+    return str(folder)
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 import pytest
 import torch
-from transformers import BertConfig, BertModel, BertTokenizer, DebertaV2Config, DebertaV2Model
+from transformers import DebertaV2Config, DebertaV2Model
 
 from plaudit import DataError
 from plaudit.corpora.aspects import read_aspects
@@ -33,19 +33,6 @@ import plaudit
 assert result.rating and result.title and result.aspects and result.highlights is not None, result
 assert not {"torch", "transformers"} & set(sys.modules)
 """
-
-
-@pytest.fixture(scope="module")
-def bert(tmp_path_factory):
-    """A random BERT that reads 28 pieces at a time, and spells most words letter by letter."""
-    folder = tmp_path_factory.mktemp("bert")
-    letters = "abcdefghijklmnopqrstuvwxyz0123456789.,"
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "is", *letters, *(f"##{c}" for c in letters)]
-    BertTokenizer(vocab={piece: row for row, piece in enumerate(pieces)}).save_pretrained(folder)
-    torch.manual_seed(0)
-    config = BertConfig(vocab_size=len(pieces), max_position_embeddings=32, initializer_range=0.5, **SIZES)
-    BertModel(config).save_pretrained(folder)
-    return str(folder)
 
 
 def fitted_model(made_up, kind, changes=None, **start):
