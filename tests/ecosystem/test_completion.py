@@ -10,7 +10,7 @@ import pytest
         ("train r", ["rating"]),
         ("serve --po", ["--port"]),
         ("analyze --tasks t", ["title"]),
-        ("analyze --tasks rating,", ["rating,title", "rating,highlights", "rating,aspects"]),
+        ("analyze --tasks rating,", ["rating,title", "rating,highlights", "rating,aspects", "rating,statements"]),
         ("report --date-format d", ["day-first"]),
         ("analyze rev", []),  # so that the shell offers files
     ],

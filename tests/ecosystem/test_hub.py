@@ -104,7 +104,7 @@ def test_a_model_from_the_hub_runs_and_is_kept_for_offline_use(hub, tmp_path):
 def test_a_revision_and_a_subfolder_can_be_named(hub):
     hub.files |= files_of("aspects", "models/opinions/")
     models = plaudit.load("hf://me/stars@v1/models/opinions").describe_models()
-    assert [model["name"] for model in models] == ["bundled", "opinions"]
+    assert [model["name"] for model in models] == ["bundled", "opinions", "bundled"]
     assert "/api/models/me/stars/revision/v1" in hub.asked
 
 

@@ -70,7 +70,7 @@ def test_mistakes_are_named(tiny, arguments, message):
 def test_no_row_is_lost(bundled):
     results = bundled.analyze(LOST_ROWS)
     assert [result.status for result in results] == ["ok", "empty", "empty", "empty", "empty", "ok"]
-    assert [getattr(results[1], task) for task in TASKS] == [None] * 4
+    assert [getattr(results[1], task) for task in TASKS] == [None] * 5
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def cut_off(path):
 def test_folders_of_format_1_give_the_results_that_they_always_gave(tiny, tiny_models, assert_alike):
     lines = (tiny_models["rating"].parent / "model-1-results" / "expected.jsonl").read_text().splitlines()
     for expected in map(Result.from_dict, map(json.loads, lines)):
-        assert_alike(tiny.analyze([expected.text])[0], expected)
+        assert_alike(tiny.analyze([expected.text], ["rating", "title", "highlights", "aspects"])[0], expected)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,11 @@ def test_two_models_of_one_kind_are_refused(folder, tiny_models):
 
 def test_a_folder_replaces_the_bundled_model_of_its_kind(folder):
     models = plaudit.load(folder).describe_models()
-    assert [(model["kind"], model["name"]) for model in models] == [("rating", "my model"), ("aspects", "bundled")]
+    assert {model["kind"]: model["name"] for model in models} == {
+        "rating": "my model",
+        "aspects": "bundled",
+        "statements": "bundled",
+    }
 
 
 def test_a_folder_retrained_under_a_running_program_is_never_mixed_with_the_old_one(folder, tiny_models):

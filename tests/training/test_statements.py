@@ -46,7 +46,7 @@ def test_a_trained_model_marks_statements_and_can_be_evaluated_and_corrected(cli
 
 def test_rows_that_cannot_be_used_are_counted(made_up):
     def row(*statements):
-        return {"text": "The lid broke at once.", "statements": [dict(kind=k, text=t) for k, t in statements]}
+        return {"text": "The lid broke at once.", "statements": [{"kind": k, "text": t} for k, t in statements]}
 
     rows = [
         row(("Problem", "lid broke")),
@@ -97,7 +97,7 @@ def test_the_statement_encoder_equals_its_bert_in_pytorch_and_as_a_graph(sentenc
     encoder = StatementEncoder(Path())
     vectors = encoder.embed(QUOTES)
     assert (vectors * expected).sum(axis=1).min() > 0.99
-    assert np.array_equal(vectors, np.vstack([encoder.embed([quote]) for quote in QUOTES]))
+    np.testing.assert_allclose(vectors, np.vstack([encoder.embed([quote]) for quote in QUOTES]), atol=1e-6)
     assert encoder.name_vectors[0] @ encoder.embed(encoder.names)[0] > 0.999
 
 

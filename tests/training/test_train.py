@@ -24,7 +24,7 @@ def test_ones_own_file_gives_a_model_that_has_learned(cli, train, made_up):
     path.write_text("\n".join(["Comment;Note", *rows, ";5"]), "utf-8-sig")
     finished = train("rating", path, "--seed", 3, epochs=20)
     assert [analyze(f"The lid is {word}.").rating.label for word in ("awful", "great")] == [1, 5]
-    assert analyze("The lid is great.").skipped == {"title": "not_trained", "aspects": "not_trained"}
+    assert analyze("The lid is great.").skipped == dict.fromkeys(["title", "aspects", "statements"], "not_trained")
     assert "Dropped: 1 (no text)." in finished.err
     card = Path("model/README.md").read_text("utf-8")
     assert all(fact in card for fact in ("Trained on avis été.csv", "seed 3", "plaudit train rating", "| macro_f1 |"))
