@@ -78,9 +78,9 @@ def unheard_words(embedding: Embedding, batches: Sequence[Batch]) -> list[str]:
     return [word for word in known if re.fullmatch(r"[a-z]{3,}", word) and word not in heard]
 
 
-def contrastive_loss(vectors: Tensor, tickets: Tensor) -> Tensor:
+def contrastive_loss(vectors: Tensor, batch: Batch) -> Tensor:
     """Each pair from one ticket against the first text's negatives (Khosla et al. 2020, without rival positives)."""
-    scores = vectors @ vectors.T / _TEMPERATURE
+    scores, tickets = vectors @ vectors.T / _TEMPERATURE, torch.tensor([ticket for ticket, _ in batch])
     is_same = tickets[:, None] == tickets
     negatives = scores.masked_fill(is_same, -1e4).logsumexp(dim=1, keepdim=True)
     is_pair = is_same & ~torch.eye(len(tickets), dtype=torch.bool)
@@ -88,7 +88,20 @@ def contrastive_loss(vectors: Tensor, tickets: Tensor) -> Tensor:
     return by_text.mean()
 
 
-def tune(embedding: Embedding, batches: Sequence[Batch], rate: float, log: Callable[[str], None]) -> None:
+def vectors_of(embedding: Embedding, texts: Sequence[str]) -> Tensor:
+    # Processors with matrix units train three times as fast in bfloat16, and others slower.
+    with torch.autocast("cpu", enabled=bool(torch.cpu.get_capabilities().get("amx_bf16"))):
+        vectors: Tensor = embedding.network([embedding.pieces.of(text) for text in texts])
+    return vectors.float()
+
+
+def tune(
+    embedding: Embedding,
+    batches: Sequence[Batch],
+    rate: float,
+    log: Callable[[str], None],
+    loss_of: Callable[[Tensor, Batch], Tensor] = contrastive_loss,
+) -> None:
     network = embedding.network
     weights = [weight for weight in network.parameters() if weight is not network.pieces.weight]
     network.pieces.sparse = True
@@ -99,8 +112,7 @@ def tune(embedding: Embedding, batches: Sequence[Batch], rate: float, log: Calla
     began, losses = time.monotonic(), []
     for step, batch in enumerate(batches):
         done = (step + 0.5) / len(batches)
-        vectors = network([embedding.pieces.of(text) for _, text in batch])
-        loss = contrastive_loss(vectors, torch.tensor([ticket for ticket, _ in batch]))
+        loss = loss_of(vectors_of(embedding, [text for _, text in batch]), batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         for optimizer, full in optimizers.items():

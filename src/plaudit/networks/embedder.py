@@ -1,12 +1,14 @@
 """The statement encoder: a small BERT whose mean state is a statement's vector."""
 
+import math
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, normalize, scaled_dot_product_attention
+from torch.nn.functional import gelu, normalize
 
 NORM_EPSILON = 1e-12
+_ROW_LENGTH, _ROWS_A_STEP = 32, 2
 
 
 class Layer(nn.Module):
@@ -20,21 +22,18 @@ class Layer(nn.Module):
         self.narrow = nn.Linear(inner_width, width)
         self.output_norm = nn.LayerNorm(width, NORM_EPSILON)
 
-    def forward(self, states: Tensor, blocks: Sequence[tuple[int, int]]) -> Tensor:
-        """states: (piece, width), text after text. Each block is a number of texts, and the length of them all."""
-        parts = self.query_key_value(states).split([texts * length for texts, length in blocks])
-        attended = [
-            scaled_dot_product_attention(*part.view(texts, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4))
-            .transpose(1, 2)
-            .reshape(texts * length, -1)
-            for part, (texts, length) in zip(parts, blocks, strict=True)
-        ]
-        states = self.attention_norm(states + self.mix(torch.cat(attended)))
+    def forward(self, states: Tensor, bias: Tensor) -> Tensor:
+        """states: (row, piece, width). `bias` is added to the attention scores, (row, head, piece, piece)."""
+        query, key, value = self.query_key_value(states).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        # Written out, since the fused kernel's backward pass is slow on rows this short.
+        scores = (query * query.shape[-1] ** -0.5) @ key.mT + bias.to(query.dtype)
+        attended = (scores.softmax(dim=-1) @ value).transpose(1, 2).flatten(2)
+        states = self.attention_norm(states + self.mix(attended))
         return self.output_norm(states + self.narrow(gelu(self.widen(states))))
 
 
 class Embedder(nn.Module):
-    """It never pads: statements are short and unequal, so padding would be half the work."""
+    """Several texts share a row, each seeing only itself: padding such short texts would be half the work."""
 
     def __init__(self, *, pieces: int, positions: int, width: int, inner_width: int, heads: int, layers: int) -> None:
         super().__init__()
@@ -46,15 +45,25 @@ class Embedder(nn.Module):
     def forward(self, texts: Sequence[Sequence[int]]) -> Tensor:
         """texts: each one's piece numbers. Returns (text, width) unit vectors."""
         device = self.pieces.weight.device
-        lengths, order = torch.tensor([len(text) for text in texts]).sort(stable=True)
-        distinct, counts = lengths.unique_consecutive(return_counts=True)
-        blocks = list(zip(counts.tolist(), distinct.tolist(), strict=True))
-        ordered = [texts[row] for row in order.tolist()]
-        ids = torch.tensor([piece for text in ordered for piece in text], device=device)
-        places = torch.tensor([place for text in ordered for place in range(len(text))], device=device)
-        states = self.norm(self.pieces(ids) + self.positions(places))
+        ids, places, owners = torch.tensor(_packed(texts), device=device).unbind(dim=-1)
+        states, bias = self.norm(self.pieces(ids) + self.positions(places)), self.attention_bias(owners)
         for layer in self.layers:
-            states = layer(states, blocks)
-        parts = states.split([count * length for count, length in blocks])
-        means = [part.view(*block, -1).mean(dim=1) for part, block in zip(parts, blocks, strict=True)]
-        return normalize(torch.cat(means)[order.argsort()], dim=-1)
+            states = layer(states, bias)
+        sums = torch.zeros(len(texts) + 1, states.shape[-1], device=device)
+        return normalize(sums.index_add(0, owners.flatten(), states.flatten(0, 1).float())[:-1], dim=-1)
+
+    def attention_bias(self, owners: Tensor) -> Tensor:
+        return torch.where(owners[:, None, :, None] == owners[:, None, None, :], 0.0, -1e4)
+
+
+def _packed(texts: Sequence[Sequence[int]]) -> list[list[tuple[int, int, int]]]:
+    """Rows of each piece's number, place and text. Few shapes occur, since CPU kernels are compiled for each."""
+    length = _ROW_LENGTH * math.ceil(max(map(len, texts)) / _ROW_LENGTH)
+    rows: list[list[tuple[int, int, int]]] = []
+    for owner in sorted(range(len(texts)), key=lambda owner: -len(texts[owner])):
+        row = next((row for row in rows if len(row) + len(texts[owner]) <= length), None)
+        if row is None:
+            rows.append(row := [])
+        row += [(piece, place, owner) for place, piece in enumerate(texts[owner])]
+    rows += [[] for _ in range(-len(rows) % _ROWS_A_STEP)]
+    return [row + [(0, 0, len(texts))] * (length - len(row)) for row in rows]

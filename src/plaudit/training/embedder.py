@@ -1,7 +1,7 @@
 """A statement encoder: started from a Hugging Face BERT, and written into a model folder with its bank of names."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,16 +55,23 @@ def from_bert(name: str) -> Embedding:
         layers=config.num_hidden_layers,
     )
     places = bert["embeddings.position_embeddings.weight"][:MOST_PIECES]
-    weights = {
-        "pieces.weight": bert["embeddings.word_embeddings.weight"],
-        "positions.weight": places + bert["embeddings.token_type_embeddings.weight"][0],
-    }
-    for part in ("weight", "bias"):
-        weights[f"norm.{part}"] = bert[f"embeddings.LayerNorm.{part}"]
-        for number in range(config.num_hidden_layers):
-            ours, theirs = f"layers.{number}", f"encoder.layer.{number}"
-            weights |= {f"{ours}.{a}.{part}": bert[f"{theirs}.{b}.{part}"] for a, b in _BERT_LAYER.items()}
-            roles = [bert[f"{theirs}.attention.self.{role}.{part}"] for role in ("query", "key", "value")]
-            weights[f"{ours}.query_key_value.{part}"] = torch.cat(roles)
-    network.load_state_dict(weights)
+    places = places + bert["embeddings.token_type_embeddings.weight"][0]
+    roles = [f"attention.self.{role}" for role in ("query", "key", "value")]
+    network.load_state_dict(
+        {"positions.weight": places, **layer_weights(bert, len(network.layers), _BERT_LAYER, roles)}
+    )
     return Embedding(network, StatementPieces(encoder.pieces.tokenizer_json))
+
+
+def layer_weights(
+    source: Mapping[str, torch.Tensor], layers: int, names: Mapping[str, str], roles: Sequence[str]
+) -> dict[str, torch.Tensor]:
+    """An `Embedder`'s weights but for its positions. `roles` are the source's query, key and value."""
+    weights = {"pieces.weight": source["embeddings.word_embeddings.weight"]}
+    for part in ("weight", "bias"):
+        weights[f"norm.{part}"] = source[f"embeddings.LayerNorm.{part}"]
+        for number in range(layers):
+            ours, theirs = f"layers.{number}", f"encoder.layer.{number}"
+            weights |= {f"{ours}.{a}.{part}": source[f"{theirs}.{b}.{part}"] for a, b in names.items()}
+            weights[f"{ours}.query_key_value.{part}"] = torch.cat([source[f"{theirs}.{role}.{part}"] for role in roles])
+    return weights
