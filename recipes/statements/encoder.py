@@ -4,7 +4,6 @@ import json
 import math
 import random
 import re
-import time
 from collections.abc import Callable, Iterator, Sequence
 
 import torch
@@ -12,6 +11,7 @@ from torch import Tensor
 
 from plaudit.training.embedder import Embedding
 from recipes.statements.tickets import Business, Ticket
+from recipes.statements.tuning import fastest_precision, tune
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -20,8 +20,6 @@ _MOST_QUOTES_A_TICKET = 24  # in one epoch, or the commonest tickets would fill 
 _NO_TICKET = -1
 _NAMED_SHARE, _CUT_SHARE = 0.12, 0.15
 _TEMPERATURE = 0.08
-_TABLE_RATE = 3e-4
-_WARM_UP_SHARE = 0.05
 
 Batch = list[tuple[int, str]]  # each text with the number of its ticket
 
@@ -89,38 +87,13 @@ def contrastive_loss(vectors: Tensor, batch: Batch) -> Tensor:
 
 
 def vectors_of(embedding: Embedding, texts: Sequence[str]) -> Tensor:
-    # Processors with matrix units train three times as fast in bfloat16, and others slower.
-    with torch.autocast("cpu", enabled=bool(torch.cpu.get_capabilities().get("amx_bf16"))):
+    with fastest_precision():
         vectors: Tensor = embedding.network([embedding.pieces.of(text) for text in texts])
-    return vectors.float()
+    return vectors
 
 
-def tune(
-    embedding: Embedding,
-    batches: Sequence[Batch],
-    rate: float,
-    log: Callable[[str], None],
-    loss_of: Callable[[Tensor, Batch], Tensor] = contrastive_loss,
-) -> None:
-    network = embedding.network
-    weights = [weight for weight in network.parameters() if weight is not network.pieces.weight]
-    network.pieces.sparse = True
-    optimizers = {
-        torch.optim.AdamW(weights, weight_decay=0.01, fused=True): rate,
-        torch.optim.SparseAdam(network.pieces.parameters()): _TABLE_RATE,
-    }
-    began, losses = time.monotonic(), []
-    for step, batch in enumerate(batches):
-        done = (step + 0.5) / len(batches)
-        loss = loss_of(vectors_of(embedding, [text for _, text in batch]), batch)
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(weights, 1.0)
-        for optimizer, full in optimizers.items():
-            optimizer.param_groups[0]["lr"] = full * min(done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE))
-            optimizer.step()
-            optimizer.zero_grad()
-        losses.append(loss.item())
-        if len(losses) == 25:
-            minutes = (time.monotonic() - began) / 60
-            log(f"Step {step + 1:,} of {len(batches):,} after {minutes:.1f} minutes: loss {sum(losses) / 25:.3f}")
-            losses.clear()
+def learn_tickets(embedding: Embedding, batches: Sequence[Batch], rate: float, log: Callable[[str], None]) -> None:
+    def loss_of(batch: Batch) -> Tensor:
+        return contrastive_loss(vectors_of(embedding, [text for _, text in batch]), batch)
+
+    tune(embedding.network, batches, loss_of, rate, log)

@@ -1,10 +1,10 @@
-"""A large sentence encoder, which is too slow to ship but tells tickets apart better than a small one can learn to."""
+"""The large encoder that both teachers start from. It is too slow to ship, but learns more from the same labels."""
 
 import torch
 from torch import Tensor
 
 from plaudit.networks.embedder import Embedder
-from plaudit.text.statement_pieces import MOST_PIECES, StatementPieces
+from plaudit.text.statement_pieces import StatementPieces
 from plaudit.training.embedder import Embedding, layer_weights
 from plaudit.training.encoders import fetch_encoder
 
@@ -18,6 +18,7 @@ _LAYER = {
     "output_norm": "output.LayerNorm",
 }
 _FIRST_POSITION = 2
+LONGEST = 128  # pieces
 
 
 class _MPNet(Embedder):
@@ -35,14 +36,14 @@ def untuned_teacher() -> Embedding:
     config, theirs = encoder.transformer.config, encoder.transformer.state_dict()
     network = _MPNet(
         pieces=config.vocab_size,
-        positions=MOST_PIECES,
+        positions=LONGEST,
         width=config.hidden_size,
         inner_width=config.intermediate_size,
         heads=config.num_attention_heads,
         layers=config.num_hidden_layers,
     )
-    places = theirs["embeddings.position_embeddings.weight"][_FIRST_POSITION:][:MOST_PIECES]
+    places = theirs["embeddings.position_embeddings.weight"][_FIRST_POSITION:][:LONGEST]
     roles = [f"attention.attn.{role}" for role in "qkv"]
     network.load_state_dict({"positions.weight": places, **layer_weights(theirs, len(network.layers), _LAYER, roles)})
-    network.by_distance = encoder.transformer.encoder.compute_position_bias(torch.zeros(1, 2 * MOST_PIECES)).detach()
+    network.by_distance = encoder.transformer.encoder.compute_position_bias(torch.zeros(1, LONGEST)).detach()
     return Embedding(network, StatementPieces(encoder.pieces.tokenizer_json))

@@ -44,13 +44,17 @@ class Embedder(nn.Module):
 
     def forward(self, texts: Sequence[Sequence[int]]) -> Tensor:
         """texts: each one's piece numbers. Returns (text, width) unit vectors."""
-        device = self.pieces.weight.device
-        ids, places, owners = torch.tensor(_packed(texts), device=device).unbind(dim=-1)
+        states, owners = self.read(texts)
+        sums = states.new_zeros(len(texts) + 1, states.shape[-1]).index_add(0, owners, states)
+        return normalize(sums[:-1], dim=-1)
+
+    def read(self, texts: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
+        """(piece, width) states, and the number of each one's text. Padding has the number after the last."""
+        ids, places, owners = torch.tensor(_packed(texts), device=self.pieces.weight.device).unbind(dim=-1)
         states, bias = self.norm(self.pieces(ids) + self.positions(places)), self.attention_bias(owners)
         for layer in self.layers:
             states = layer(states, bias)
-        sums = torch.zeros(len(texts) + 1, states.shape[-1], device=device)
-        return normalize(sums.index_add(0, owners.flatten(), states.flatten(0, 1).float())[:-1], dim=-1)
+        return states.flatten(0, 1).float(), owners.flatten()
 
     def attention_bias(self, owners: Tensor) -> Tensor:
         return torch.where(owners[:, None, :, None] == owners[:, None, None, :], 0.0, -1e4)

@@ -22,6 +22,13 @@ _TAGS = 3
 _SAFETY = STATEMENT_KINDS.index("safety")
 
 
+@dataclass(frozen=True, eq=False)
+class TaughtReview(StatementReview):
+    """`marks` are a teacher's probabilities, in the shape of `marks_of`, and are learned in place of the statements."""
+
+    marks: np.ndarray
+
+
 @dataclass
 class StatementTask:
     network: StatementNetwork
@@ -37,7 +44,7 @@ class StatementTask:
         text = self.indexer.batch([self.indexer.index(review.words) for review in tokens])
         targets = np.zeros((*text["is_token"].shape, _TAGS + len(STATEMENT_KINDS)), np.float32)
         for target, review, words in zip(targets, reviews, tokens, strict=True):
-            target[: len(words.words)] = _marked(review, words)
+            target[: len(words.words)] = review.marks if isinstance(review, TaughtReview) else marks_of(review, words)
         tags, kinds = targets[..., :_TAGS], targets[..., _TAGS:]
         weights = 1 + (self.manifest.settings.safety_weight - 1) * kinds[..., [_SAFETY]]
         return {"text": text, "tags": tags * np.sqrt(weights), "kinds": kinds * weights}
@@ -56,7 +63,7 @@ class StatementTask:
         return score, f"statement F1 {100 * score:.1f}; by review: {', '.join(kinds)}"
 
 
-def _marked(review: StatementReview, tokens: Tokens) -> np.ndarray:
+def marks_of(review: StatementReview, tokens: Tokens) -> np.ndarray:
     """A review's statements as certain (token, tag and kind) probabilities."""
     tags, kinds = np.full(len(tokens.words), OUTSIDE), np.zeros((len(tokens.words), len(STATEMENT_KINDS)))
     for statement in review.statements:
