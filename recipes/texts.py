@@ -15,7 +15,7 @@ HELD_OUT = ("pet_supplies", "automotive", "video_games")
 def read_reviews(folder: Path, pattern: str, without: Collection[str] = ()) -> list[dict[str, Any]]:
     """Rows of text, title, rating and domain, except those of the domains in `without`."""
     rows = [row for path in sorted(folder.glob(pattern)) for row in pq.read_table(path).to_pylist()]
-    return [row for row in rows if row["domain"] not in without]
+    return [row for row in rows if row.get("domain") not in without]
 
 
 def sentences_of(text: str) -> list[str]:

@@ -4,7 +4,7 @@ import json
 import math
 import random
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -53,25 +53,21 @@ def _hands(ticket: Ticket, generator: random.Random) -> Iterator[list[str]]:
         yield quotes[number::count] + generator.sample(wordings, min(len(wordings), 1))
 
 
-def roughened(batch: Batch, brand: str, generator: random.Random) -> Batch:
+def rough(text: str, brand: str, generator: random.Random) -> str:
     """As in an export, where a brand is in statements of every issue, and a tagger's edges are a word or two out."""
-
-    def rough(text: str) -> str:
-        words, luck = text.split(), generator.random()
-        if luck < _NAMED_SHARE and len(words) > 2:
-            named, count = re.subn(r"(?i)\b(they|it|the app|this|the company)\b(?!')", brand, text, count=1)
-            place = generator.choice([0, len(words), generator.randrange(len(words))])
-            return named if count else " ".join([*words[:place], brand, *words[place:]])
-        if luck > 1 - _CUT_SHARE and len(words) > 7:
-            return " ".join(words[generator.randint(1, 2) :] if generator.random() < 0.6 else words[:-1])
-        return text
-
-    return [(ticket, rough(text)) for ticket, text in batch]
+    words, luck = text.split(), generator.random()
+    if luck < _NAMED_SHARE and len(words) > 2:
+        named, count = re.subn(r"(?i)\b(they|it|the app|this|the company)\b(?!')", brand, text, count=1)
+        place = generator.choice([0, len(words), generator.randrange(len(words))])
+        return named if count else " ".join([*words[:place], brand, *words[place:]])
+    if luck > 1 - _CUT_SHARE and len(words) > 7:
+        return " ".join(words[generator.randint(1, 2) :] if generator.random() < 0.6 else words[:-1])
+    return text
 
 
-def unheard_words(embedding: Embedding, batches: Sequence[Batch]) -> list[str]:
-    """The tokenizer's whole words that no batch has. Most are names, so they can stand for brands."""
-    heard = {word for batch in batches for _, text in batch for word in re.findall(r"[a-z]+", text.lower())}
+def unheard_words(embedding: Embedding, texts: Iterable[str]) -> list[str]:
+    """The tokenizer's whole words that no text has. Most are names, so they can stand for brands."""
+    heard = {word for text in texts for word in re.findall(r"[a-z]+", text.lower())}
     known = json.loads(embedding.pieces.tokenizer_json)["model"]["vocab"]
     return [word for word in known if re.fullmatch(r"[a-z]{3,}", word) and word not in heard]
 

@@ -1,8 +1,9 @@
 """Statements grouped into tickets, one business at a time: what the statement encoder learns from."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 LABELS = Path(__file__).parent / "labels"
@@ -22,6 +23,14 @@ class Ticket:
 class Business:
     name: str
     tickets: list[Ticket] = field(default_factory=list)
+
+    def texts(self) -> list[str]:
+        return [text for ticket in self.tickets for text in [*ticket.wordings, *ticket.quotes]]
+
+    def thinned(self, most: int, generator: random.Random) -> "Business":
+        """The same tickets, each with at most `most` of its quotes."""
+        kept = [generator.sample(ticket.quotes, min(most, len(ticket.quotes))) for ticket in self.tickets]
+        return Business(self.name, [replace(t, quotes=quotes) for t, quotes in zip(self.tickets, kept, strict=True)])
 
 
 def separated(text: str) -> list[str]:
