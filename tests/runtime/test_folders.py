@@ -85,3 +85,15 @@ def test_a_failed_write_leaves_the_old_folder_whole(folder):
 
 def test_the_bundled_models_stay_under_30_mb():
     assert 0 < sum(path.stat().st_size for path in BUNDLED.rglob("*.*")) < 30e6
+
+
+def test_a_statements_folder_of_format_1_marks_and_embeds_as_it_always_did(tiny_models):
+    analyzer = plaudit.load(tiny_models["rating"].with_name("model-1-statements"))
+    (result,) = analyzer.analyze(
+        ["The zip is great, and the lid caught fire, and please add a handle."], ["statements"]
+    )
+    marked = [(statement.kind, statement.text) for statement in result.statements]
+    assert marked == [("safety", "the lid caught fire"), ("request", "please add a handle")]
+    vector = [0.059, -0.495, 0.205, 0.008, -0.298, 0.456, 0.485, -0.421]
+    assert analyzer.encoder.embed(["the lid broke"])[0] == pytest.approx(vector, abs=0.02)
+    assert analyzer.encoder.names == ["lid breaks"]
