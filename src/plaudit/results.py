@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any
 
 Label = int | float | str
@@ -26,7 +27,10 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Highlight:
-    """A word that moved the rating: up where `weight` is positive, down where it is negative."""
+    """A word that moved the rating: up where `weight` is positive, down where it is negative.
+
+    Where the labels are names that were given no order, a positive weight speaks for the chosen label.
+    """
 
     text: str
     start: int
@@ -37,13 +41,40 @@ class Highlight:
         return {"text": self.text, "start": self.start, "end": self.end, "weight": self.weight}
 
 
+class _ByLabel(dict[Any, float]):
+    """Its keys are text, as in JSON. A number finds the key that spells it, so 4, 4.0 and "4" are one label."""
+
+    __slots__ = ()
+
+    def _key(self, label: object) -> object:
+        if not isinstance(label, Real):
+            return label
+        spellings = [str(label), str(float(label)), str(float(label)).removesuffix(".0")]
+        return next(filter(super().__contains__, spellings), label)
+
+    def __getitem__(self, label: object) -> float:
+        return super().__getitem__(self._key(label))
+
+    def __contains__(self, label: object) -> bool:
+        return super().__contains__(self._key(label))
+
+    def get(self, label: object, default: Any = None, /) -> Any:
+        return super().get(self._key(label), default)
+
+
 @dataclass(frozen=True, slots=True)
 class Rating:
-    """`label` is the most probable label; `expected` is the mean label, or None where labels are names."""
+    """`label` is the most probable label; `expected` is the mean label, or None where labels are names.
+
+    `probabilities` has each label as text for its keys, and also takes the label itself: `probabilities[label]`.
+    """
 
     label: Label
     expected: float | None
-    probabilities: dict[str, float]
+    probabilities: dict[Any, float]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "probabilities", _ByLabel(self.probabilities))
 
     def to_dict(self) -> dict[str, Any]:
         return {"label": self.label, "expected": self.expected, "probabilities": dict(self.probabilities)}

@@ -37,6 +37,15 @@ def test_users_text_stays_text():
     assert "".join(view.itertext()) == f"{label} <i>{text[:-1]}?"
 
 
+def test_a_word_that_speaks_for_a_named_label_is_not_coloured_as_praise():
+    def colour(label):
+        result = Result("awful", rating=Rating(label, None, {str(label): 1}), highlights=[Highlight("awful", 0, 5, 1)])
+        (word,) = (span for span in fromstring(result_html(result)).iter("span") if span.text == "awful")
+        return word.get("style").removeprefix("background-color:")
+
+    assert (colour("bad"), colour(2)) == ("rgba(128,128,128,0.45)", "rgba(26,150,90,0.45)")
+
+
 def test_a_scale_out_of_ten_is_not_drawn_as_five_stars():
     assert titled(Result("a", rating=Rating(5, None, {"5": 0.6, "10": 0.4})))[0][0] == "5"
 

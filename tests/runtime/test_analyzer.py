@@ -1,6 +1,9 @@
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +17,7 @@ import plaudit
 from plaudit import DataError, Result
 from plaudit.results import TASKS
 from plaudit.runtime import analyzer as analyzer_module
+from plaudit.runtime.folder import open_folder
 
 WORDS = st.sampled_from(["The", "lid", "is", "awful", "great", "battery", "very", "okay", "it", "screen", "don’t", "3"])
 GAPS = st.sampled_from(
@@ -187,3 +191,36 @@ def test_there_is_one_result_for_each_row_in_order(tiny, texts):
 @given(REVIEWS, st.lists(REVIEWS, max_size=2), st.lists(REVIEWS, min_size=1, max_size=2))
 def test_a_result_does_not_depend_on_its_batch(analyzer, assert_alike, text, before, after):
     assert_alike(analyzer.analyze([*before, text, *after])[len(before)], analyzer.analyze([text])[0])
+
+
+def relabelled(folder, destination, **changes):
+    manifest = Path(shutil.copytree(folder, destination), "manifest.json")
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | changes))
+    return analyzer_module.analyzer_for([open_folder(destination)])
+
+
+@pytest.mark.parametrize("labels", [[1, 3, 5], [0.5, 1, 1.5], [-1.0, 0.0, 1.0], ["low", "mid", "high"]])
+def test_a_results_own_label_finds_its_probability(tiny_models, tmp_path, labels):
+    results = relabelled(tiny_models["rating"], tmp_path / "model", labels=labels).analyze(["The lid is okay."])
+    saved = results[0].to_dict()
+    assert list(saved["rating"]["probabilities"]) == list(map(str, labels))
+    (tabled,) = plaudit.to_arrow(results).to_pylist()
+    for result in (results[0], Result.from_dict(saved), Result.from_dict(tabled), deepcopy(results[0])):
+        label, probabilities = result.rating.label, result.rating.probabilities
+        assert probabilities[label] == probabilities.get(label) == max(probabilities.values())
+        assert [probabilities[label] for label in labels] == list(probabilities.values())
+        assert (label in probabilities, 7 in probabilities, probabilities.get(7)) == (True, False, None)
+        with pytest.raises(KeyError):
+            probabilities[7]
+
+
+def test_highlights_follow_the_order_of_names_and_without_one_the_chosen_label(tiny_models, tmp_path):
+    def weights(name, **changes):
+        results = relabelled(tiny_models["rating"], tmp_path / name, **changes).analyze(["awful", "great"])
+        return [result.highlights[0].weight for result in results]
+
+    names = ["low", "mid", "high"]
+    down, up = weights("ordered", labels=names, ordered_names=True)
+    assert down < 0 < up
+    assert [down, up] == weights("ranks", labels=[0, 1, 2])
+    assert min(weights("unordered", labels=names)) > 0

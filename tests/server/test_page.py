@@ -101,6 +101,14 @@ def test_a_pasted_review_is_marked_at_the_right_places_and_stays_text(visit, wat
     assert serious_faults(page) == []
 
 
+def test_no_word_is_said_to_raise_a_label_that_is_a_name(visit, watched):
+    rating = Rating("bad", None, {"bad": 0.9, "good": 0.1})
+    watched.analyze = lambda *_: [Result("It leaks", rating=rating, highlights=[Highlight("leaks", 3, 8, 0.5)])]
+    page = visit()
+    analyze(page, "It leaks")
+    expect(page.locator("#deciding span")).to_have_text(["Deciding words: leaks"])
+
+
 def test_the_page_asks_for_the_key_and_then_carries_on(visit):
     page = visit(key="sesame")
     analyze(page, "   ")

@@ -24,10 +24,11 @@ _STATUSES = {
 
 
 def draw(console: Console, row: Row, result: Result, labels: list[Label]) -> None:
-    body: list[RenderableType] = [_review(result)] if result.text and result.text.strip() else []
+    has_names = any(isinstance(label, str) for label in labels)
+    body: list[RenderableType] = [_review(result, has_names)] if result.text and result.text.strip() else []
     if result.highlights:
         words = (
-            Text(f"{inert(word.text)} {word.weight:+.2f}", _weight_colour(word.weight))
+            Text(f"{inert(word.text)} {word.weight:+.2f}", _weight_colour(word.weight, has_names))
             for word in result.highlights[:5]
         )
         body.append(Text.assemble(("Deciding words  ", "dim"), Text("  ").join(words)))
@@ -64,7 +65,7 @@ def _rating(rating: Rating, labels: list[Label]) -> Text:
     return Text.assemble(shown, (f" {sureness if rating.expected is None else f'{rating.expected:.1f}'}", "dim"))
 
 
-def _review(result: Result) -> Text:
+def _review(result: Result, has_names: bool) -> Text:
     whole = result.text or ""
     shown = SHOWN_CHARACTERS if result.status == "ok" else SHOWN_CHARACTERS // 10
     text = Text(inert(whole[:shown]))
@@ -72,11 +73,14 @@ def _review(result: Result) -> Text:
         if aspect.term:
             text.stylize("underline", aspect.term.start, aspect.term.end)
     for word in result.highlights or ():
-        text.stylize(f"bold {_weight_colour(word.weight)}", word.start, word.end)
+        text.stylize(f"bold {_weight_colour(word.weight, has_names)}", word.start, word.end)
     return Text.assemble(text, (f" … {len(whole) - shown:,} more characters", "dim")) if len(whole) > shown else text
 
 
-def _weight_colour(weight: float) -> str:
+def _weight_colour(weight: float, has_names: bool) -> str:
+    """Names need not run from bad to good, so their words get neither praise's colour nor a complaint's."""
+    if has_names:
+        return "cyan" if weight > 0 else "magenta"
     return "green" if weight > 0 else "red"
 
 

@@ -50,6 +50,7 @@ class RatingManifest(_Manifest):
     descriptions: dict[str, list[str]]
     temperature: float = Field(default=1.0, gt=0)
     label_offsets: list[float]  # added to the tempered logits, against imbalance
+    ordered_names: bool = False  # the labels are names, and were given lowest first
 
     def graph_names(self) -> list[str]:
         return ["encode", "rate", "rate_without_each", *(["start_title", "extend_title"] * self.settings.titles)]

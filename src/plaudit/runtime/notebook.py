@@ -57,11 +57,13 @@ def _marked_text(result: Result) -> str:
     edges = {edge for word in words for edge in (word.start, word.end)}
     edges |= {edge for term, _ in terms for edge in (term.start, term.end)}
     strongest = max((abs(word.weight) for word in words), default=0) or 1
+    # Names need not run from bad to good, so their words get neither praise's colour nor a complaint's.
+    has_names = result.rating is not None and isinstance(result.rating.label, str)
     pieces = []
     for start, end in pairwise(sorted({0, len(text), *(edge for edge in edges if edge < len(text))})):
         styles, tips = [], []
         if word := next((word for word in words if word.start <= start < word.end), None):
-            colour = _COLOURS["positive" if word.weight > 0 else "negative"]
+            colour = _COLOURS["neutral" if has_names else "positive" if word.weight > 0 else "negative"]
             styles.append(f"background-color:rgba({colour},{0.12 + 0.33 * abs(word.weight) / strongest:.2f})")
             tips.append(f"{word.weight:+.2f}")
         if sentiment := next((sentiment for term, sentiment in terms if term.start <= start < term.end), None):

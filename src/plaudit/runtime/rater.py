@@ -33,6 +33,7 @@ class Rater:
         self._names = [str(label) for label in manifest.labels]
         has_names = any(isinstance(label, str) for label in manifest.labels)
         self._values = None if has_names else np.array(manifest.labels, float)
+        self._scale = np.arange(len(manifest.labels)) if has_names and manifest.ordered_names else self._values
 
     @cached_property
     def _titles(self) -> TitleWriter:
@@ -71,9 +72,9 @@ class Rater:
         ]
 
     def _weights(self, probs: np.ndarray, without: np.ndarray) -> np.ndarray:
-        """What each token adds to the expected rating or, with names, to the chosen label: (batch, token)."""
+        """What each token adds to the expected rating or rank, or with no order to the chosen label: (batch, token)."""
         added = probs[:, None, :] - without
-        return added[np.arange(len(probs)), :, probs.argmax(axis=1)] if self._values is None else added @ self._values
+        return added[np.arange(len(probs)), :, probs.argmax(axis=1)] if self._scale is None else added @ self._scale
 
 
 def _strongest(review: Tokens, weights: np.ndarray) -> tuple[list[Highlight], float]:

@@ -80,7 +80,11 @@ function aspectRow({ term, phrase, sentiment }) {
 }
 
 /** These explain the rating, not any one opinion, so they stand apart from the text. */
-function decidingWords(highlights) {
+function decidingWords(highlights, rating) {
+  // Names need not run from bad to good, so nothing is said to raise or lower them.
+  if (typeof rating?.label === "string" && highlights.length) {
+    return [element("span", {}, "Deciding words: ", element("strong", {}, highlights.map((word) => word.text).join(", ")))];
+  }
   return [["Raising", 1], ["Lowering", -1]].flatMap(([verb, sign]) => {
     const words = highlights.filter((word) => Math.sign(word.weight) === sign).map((word) => word.text);
     return words.length ? element("span", {}, `${verb} the rating: `, element("strong", {}, words.join(", "))) : [];
@@ -94,7 +98,7 @@ function show(result) {
   byId("marked").replaceChildren(...markedText(result.text, statements, opinions));
   byId("statements").replaceChildren(...statements.map(statementRow));
   byId("aspects").replaceChildren(...opinions.map(aspectRow));
-  byId("deciding").replaceChildren(...decidingWords(result.highlights ?? []));
+  byId("deciding").replaceChildren(...decidingWords(result.highlights ?? [], result.rating));
   const unread = Object.keys(result.skipped).filter((task) => result.skipped[task] === "unreadable");
   const nothingFound = !statements.length && !opinions.length && "No particular praise or complaint was found.";
   say("remarks", unread.length ? `The model knows too few of these words to give: ${unread.join(", ")}.` : nothingFound || "");
