@@ -132,7 +132,8 @@ class Result:
     """One review's analysis. A task that did not run is None; an empty list means that it found nothing.
 
     `status` is ok, empty, unreadable, too_long or malformed. Where only some of the asked tasks could run,
-    `skipped` gives each other task's reason.
+    `skipped` gives each other task's reason. `language` is an ISO 639-1 code, or None where the text is too short
+    to tell.
     """
 
     text: str | None
@@ -143,12 +144,14 @@ class Result:
     highlights: list[Highlight] | None = None
     aspects: list[Aspect] | None = None
     statements: list[Statement] | None = None
+    language: str | None = field(default=None, compare=False)  # it follows from the text
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "status": self.status,
             "skipped": dict(self.skipped),
             "text": self.text,
+            "language": self.language,
             "rating": self.rating.to_dict() if self.rating else None,
             "title": self.title,
             "highlights": None if self.highlights is None else [word.to_dict() for word in self.highlights],
@@ -169,4 +172,5 @@ class Result:
             highlights=None if highlights is None else [Highlight(**word) for word in highlights],
             aspects=None if aspects is None else [Aspect.from_dict(aspect) for aspect in aspects],
             statements=None if statements is None else [Statement.from_dict(said) for said in statements],
+            language=saved.get("language"),
         )

@@ -164,7 +164,7 @@ def test_flat_columns_word_the_opinions():
     said = [("problem", "leaks"), ("request", "add a lock"), ("problem", "broke")]
     statements = [Statement(kind, text, 0, len(text)) for kind, text in said]
     _, cells = flat.flat_rows([(None, Result("A", aspects=aspects, statements=statements))], [])
-    assert cells == ["A", "ok", None, None, None, None, "lid: leaks; broke", "leaks; broke", None, "add a lock"]
+    assert cells == ["A", "ok", None, None, None, None, "lid: leaks; broke", "leaks; broke", None, "add a lock", None]
 
 
 def test_csv_formulas_are_inert(cli):

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -25,7 +26,8 @@ def cut_off(path):
 def test_folders_of_format_1_give_the_results_that_they_always_gave(tiny, tiny_models, assert_alike):
     lines = (tiny_models["rating"].parent / "model-1-results" / "expected.jsonl").read_text().splitlines()
     for expected in map(Result.from_dict, map(json.loads, lines)):
-        assert_alike(tiny.analyze([expected.text], ["rating", "title", "highlights", "aspects"])[0], expected)
+        (result,) = tiny.analyze([expected.text], ["rating", "title", "highlights", "aspects"])
+        assert_alike(replace(result, language=None), expected)
 
 
 @pytest.mark.parametrize(

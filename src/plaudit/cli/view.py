@@ -10,6 +10,7 @@ from rich.text import Text
 from plaudit.cli.console import inert
 from plaudit.results import Aspect, Label, Rating, Result, Statement
 from plaudit.tables.rows import Row
+from plaudit.text.language_names import ENGLISH, name_of
 
 SHOWN_CHARACTERS = 1500
 # A sign goes with each colour, for those who cannot tell the colours apart.
@@ -46,7 +47,9 @@ def _heading(row: Row, result: Result, labels: list[Label]) -> Text:
     pieces = []
     if result.status != "ok":
         cause = f": {row.malformed}" if row.malformed else ""
-        pieces.append(Text(inert(_STATUSES.get(result.status, result.status) + cause), "yellow"))
+        is_foreign = result.status == "unreadable" and result.language not in (None, ENGLISH)
+        status = f"Unreadable: in {name_of(str(result.language))}" if is_foreign else _STATUSES.get(result.status)
+        pieces.append(Text(inert((status or result.status) + cause), "yellow"))
     if result.rating:
         pieces.append(_rating(result.rating, labels))
     if result.title:

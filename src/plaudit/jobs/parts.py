@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
@@ -114,6 +115,15 @@ class Job:
         if self._outdated:
             notes.append(f"Redid {counted(self._outdated, 'part')} whose rows are not those that the input gives now.")
         return notes
+
+    def unreadable_languages(self) -> Counter[str]:
+        """A job that an older Plaudit began has no languages."""
+        languages: Counter[str] = Counter()
+        for part in parts_of(self.folder) if "language" in self._schema.names else ():
+            with pq.ParquetFile(part) as file:
+                rows = file.read(["status", "language"], use_threads=False)
+            languages.update(rows.filter(pc.field("status") == "unreadable")["language"].drop_null().to_pylist())
+        return languages
 
     def _missing_parts(self, advance: Callable[[int], None]) -> Iterator[Part]:
         # With no rows there is still one part, so that the folder reads as an empty table.

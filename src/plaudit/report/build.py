@@ -9,7 +9,7 @@ from typing import Any
 from plaudit.errors import DataError, OptionError
 from plaudit.report.analysis.assembly import find
 from plaudit.report.analysis.findings import Findings, json_fields
-from plaudit.report.analysis.sentences import what_was_read
+from plaudit.report.analysis.sentences import what_languages_were_left_out, what_was_read
 from plaudit.report.grouping.previous import read_previous
 from plaudit.report.grouping.topics_file import TopicSet, format_topics, read_topics, refuse_to_lose_edits
 from plaudit.report.reading.collect import Progress, collect
@@ -92,6 +92,7 @@ def make_report(
         collected = collect(tables, selection, loaded, progress)
         if not len(collected.reviews):
             cause = what_was_read(collected.counts, stars=None)[-1] if collected.counts.total else "There are no rows."
+            cause = " ".join([cause, *what_languages_were_left_out(collected.counts, collected.languages)])
             remedy = "Name the reviews' column with --text-column, or pass --model for reviews in another language."
             raise OptionError(f"No review could be analyzed. {cause}", remedy, "text_column")
         findings = find(

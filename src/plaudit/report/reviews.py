@@ -51,6 +51,7 @@ class Content(NamedTuple):
     country: str | None
     sheet: str | None
     sheet_row: int
+    language: str | None = None
 
     def field(self, statement: Stretch) -> str:
         return self.title if statement.in_title else self.text

@@ -11,12 +11,15 @@ from plaudit.results import Label, Result, Span
 from plaudit.runtime.arguments import Term, checked_tasks, checked_terms, result_for
 from plaudit.runtime.aspects import AspectFinder
 from plaudit.runtime.encoder import StatementEncoder, open_encoder
+from plaudit.runtime.english import language_judge
 from plaudit.runtime.folder import BUNDLED, MODEL_KINDS, AspectManifest, Folder, Manifest, RatingManifest, open_folder
 from plaudit.runtime.graphs import Graphs, OnnxGraphs
 from plaudit.runtime.hub import open_model
 from plaudit.runtime.rater import Rater
 from plaudit.runtime.statements import StatementTagger
 from plaudit.text.indexing import Indexer, batches_by_length
+from plaudit.text.language import Language
+from plaudit.text.language_names import ENGLISH
 from plaudit.text.tokens import Tokens, tokenize
 
 MAX_CHARACTERS = 100_000
@@ -40,6 +43,7 @@ class Analyzer:
     ) -> None:
         self._rater, self._finder, self._tagger = rater, finder, tagger
         self._threads, self._batch_tokens, self._folders = threads, batch_tokens, folders
+        self._bundled = {folder.manifest.kind for folder in folders if folder.path.parent == BUNDLED}
 
     @property
     def labels(self) -> list[Label]:
@@ -87,6 +91,9 @@ class Analyzer:
         reviews = [tokenize(result.text or "") for result in results]
         for result, review in zip(results, reviews, strict=True):
             result.status = "ok" if review.words else "empty"
+        languages = [language_judge().judge(review.words) for review in reviews]
+        for result, language in zip(results, languages, strict=True):
+            result.language = language.code
         has_words = [row for row, review in enumerate(reviews) if review.words]
 
         def fill(model: Model, rows: list[int]) -> None:
@@ -106,7 +113,7 @@ class Analyzer:
         for model in (self._rater, self._finder, self._tagger):
             if model and (tasks := [task for task in asked if task in model.tasks]):
                 possible += tasks
-                readable = _readable(model, has_words, reviews)
+                readable = [row for row in has_words if self._reads(model, reviews[row], languages[row])]
                 for row in set(has_words) - set(readable):
                     results[row].skipped |= dict.fromkeys(tasks, "unreadable")
                 lengths = [len(reviews[row].words) for row in readable]
@@ -119,6 +126,12 @@ class Analyzer:
                 result.status, result.skipped = "unreadable", {}
             else:
                 result.skipped |= {task: "not_trained" for task in asked if task not in possible}
+
+    def _reads(self, model: Model, review: Tokens, language: Language) -> bool:
+        """The bundled models read English. A user's may have learned any language, so its own words decide."""
+        if model.manifest.kind in self._bundled and (language.is_foreign or language.code == ENGLISH):
+            return not language.is_foreign
+        return model.indexer.can_read(review.words, model.manifest.readable_share)
 
     def _run(self, jobs: list[Callable[[], None]]) -> None:
         if self._threads == 1 or len(jobs) < 3:
@@ -179,10 +192,6 @@ def _chunks(results: Sequence[Result]) -> Iterator[list[int]]:
                 rows, characters = [], 0
     if rows:
         yield rows
-
-
-def _readable(model: Model, rows: list[int], reviews: list[Tokens]) -> list[int]:
-    return [row for row in rows if model.indexer.can_read(reviews[row].words, model.manifest.readable_share)]
 
 
 def _term_spans(review: Tokens, terms: list[Term]) -> list[Span]:

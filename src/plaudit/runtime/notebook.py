@@ -26,10 +26,12 @@ def result_html(result: Result) -> str:
         *map(_statement, result.statements or ()),
         _span(f"Skipped: {skipped}", _FAINT) if skipped else "",
     ]
-    body = "".join(f'<div style="margin:.35em 0;white-space:pre-wrap">{block}</div>' for block in blocks if block)
+    body = "".join(
+        f'<div dir="auto" style="margin:.35em 0;white-space:pre-wrap">{block}</div>' for block in blocks if block
+    )
     # The classes keep MathJax from setting the words between two prices as a formula.
     return (
-        '<div class="tex2jax_ignore mathjax_ignore" style="max-width:48em;line-height:1.7;text-align:left;'
+        '<div class="tex2jax_ignore mathjax_ignore" style="max-width:48em;line-height:1.7;text-align:start;'
         f'overflow-wrap:anywhere;padding:.1em .9em;border-left:3px solid rgba(128,128,128,.4)">{body}</div>'
     )
 

@@ -10,6 +10,7 @@ import numpy as np
 from plaudit.errors import DataError
 from plaudit.results import Label
 from plaudit.text.tokens import is_word, tokenize
+from plaudit.text.unspaced import whole_words
 
 STRATEGIES = ("distinctive", "tf", "tf-ilf", "tf-ile", "tfidf", "tfidf-ilf", "tfidf-ile")
 MOST_LABELS = 101
@@ -25,7 +26,7 @@ def describe_labels(
     for number, label in enumerate(labels):
         if not (isinstance(label, str) or (isinstance(label, Real) and math.isfinite(label))):
             raise DataError(f"Label {number} is {label!r}, not a number or a name. Leave out the rows that have none.")
-    reviews = (tokenize(text).words if isinstance(text, str) else [] for text in texts)
+    reviews = (whole_words(tokenize(text)) if isinstance(text, str) else [] for text in texts)
     return describe_words(reviews, labels, strategy, k)
 
 

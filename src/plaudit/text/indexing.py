@@ -8,7 +8,7 @@ import numpy as np
 
 from plaudit.text.pieces import Pieces
 from plaudit.text.tokens import is_word
-from plaudit.text.vocabulary import UNKNOWN, Vocabulary
+from plaudit.text.vocabulary import NUMBER, UNKNOWN, Vocabulary
 
 _COMMON_ROWS = 500  # a vocabulary lists its commonest words first
 
@@ -61,6 +61,8 @@ class Indexer:
 
     def can_read(self, words: Sequence[str], least_share: float) -> bool:
         """One strange word beside a common one is a name or a slip, as in "Good Zorvex", not another language."""
+        if len(words) == 1 and words[0].isdecimal():  # a bare number, unlike "10/10", may be anything
+            return not least_share
         if self.known_share(words) >= least_share:
             return True
         rows = self.vocabulary.ids(spelled := list(filter(str.isalpha, words)))
@@ -76,5 +78,6 @@ class Indexer:
         if self.pieces:
             unknown = [word for word in judged if self.pieces.settings.unknown in self.pieces.of_word(word)]
         else:
-            unknown = [word for word, row in zip(judged, self.vocabulary.ids(judged), strict=True) if row == UNKNOWN]
+            rows = self.vocabulary.ids(judged)
+            unknown = [word for word, row in zip(judged, rows, strict=True) if row in (UNKNOWN, NUMBER)]
         return 1 - len("".join(unknown)) / len("".join(judged)) if judged else 0.0

@@ -30,7 +30,8 @@ _ASCII_TOKEN = re.compile(
 _DECORATION = regex.compile(r"[ \p{Cf}\p{Variation_Selector}]|(?<=.)\p{Emoji_Modifier}")
 _PLAIN_MARKS = str.maketrans("’‘`´ʼ“”„–—İ", "'''''\"\"\"--i")
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}\p{So}]")
-_SENTENCE_ENDS = frozenset([".", "!", "?", "...", "。"])
+_SENTENCE_ENDS = frozenset([".", "!", "?", "...", "。", "؟", "۔", "।"])
+_UNSPACED_START = regex.compile(f"[{_UNSPACED}]")
 _LONGEST_CACHED = 40
 
 
@@ -63,6 +64,11 @@ def _starts_a_word(character: str) -> bool:
 def is_word(word: str) -> bool:
     """True for words, numbers and emoji; False for punctuation."""
     return _starts_a_word(word[:1])
+
+
+def is_unspaced(word: str) -> bool:
+    """True in Chinese, Japanese and Thai, which put no spaces between words."""
+    return not word.isascii() and bool(_UNSPACED_START.match(word))
 
 
 class Tokens:

@@ -24,6 +24,7 @@ from plaudit.runtime.arguments import checked_tasks
 from plaudit.support.wording import counted
 from plaudit.tables.output import writers
 from plaudit.tables.rows import Row
+from plaudit.text.language_names import many_in_other_languages
 
 if TYPE_CHECKING:
     from plaudit.jobs.parts import Job
@@ -74,9 +75,10 @@ def command(
     is_job = output is not None and (output.endswith(("/", "\\")) or Path(output).is_dir())
     _check_output(output, names, is_job=is_job)
     load = partial(plaudit.load, *(model or ()))
+    unreadable: Counter[str] = Counter()
     if text:
         rows = [Row("", number, {}, review) for number, review in enumerate(text)]
-        _stream(rows, len(rows), None, load(threads=threads), asked, output)
+        _stream(rows, len(rows), None, load(threads=threads), asked, output, unreadable)
         return
 
     from plaudit.tables.reader import open_tables
@@ -91,12 +93,15 @@ def command(
             with holding(folder := Path(output)):
                 job = Job(folder, tables, analyzer, load, tasks=chosen, options=options, mix_models=mix_models)
                 statuses = _run_job(job, tables.row_count, threads)
+                unreadable = job.unreadable_languages()
         else:
-            statuses = _stream(tables, tables.row_count, tables.column_kinds(), analyzer, asked, output)
+            statuses = _stream(tables, tables.row_count, tables.column_kinds(), analyzer, asked, output, unreadable)
         opt.print_notes(tables)
     counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
     written = f" Wrote {output}" if output and output != "-" else ""
     note(f"{counted(statuses.total(), 'row')}{': ' if counts else ''}{counts}.{written}")
+    for line in many_in_other_languages(unreadable, statuses["ok"] + statuses["unreadable"]):
+        note(line)
 
 
 def _input_names(files: list[str] | None, text: list[str] | None) -> list[str]:
@@ -137,12 +142,16 @@ def _stream(
     analyzer: Any,
     tasks: list[str],
     output: str | None,
+    unreadable: Counter[str],
 ) -> Counter[str]:
+    """Return the count of each status, and count in `unreadable` the languages of those rows."""
     statuses: Counter[str] = Counter()
 
     def analyzed(rows: Iterable[Row]) -> Generator[tuple[Row, Result], None, None]:
         for row, result in analyze_rows(rows, analyzer, tasks):
             statuses[result.status] += 1
+            if result.status == "unreadable" and result.language:
+                unreadable[result.language] += 1
             yield row, result
 
     if output is None and sys.stdout.isatty():

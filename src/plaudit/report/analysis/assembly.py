@@ -77,6 +77,7 @@ def find(
         **vars(whole),
         summary=_summary(overall, [*issue_alerts, *topic_alerts], views, stars, quotes),
         reviews=collected.counts,
+        languages=collected.languages,
         slice=asked,
         left_out_rows=collected.left_out,
         sources=_sources(tables),
@@ -108,7 +109,7 @@ def find(
         discover=given.discover, ignore=topics.ignore, issue=[*issues.entries, *given.dropped], topic=topics.entries
     )
     notes = [*tables.notes(), *collected.notes, *_advice(collected), *doubts_about_stars(collected, stars)]
-    limits = sentences.what_limits_the_findings(collected.counts, collected.untagged)
+    limits = _limits(collected)
     return Findings(report, review_list, notes, written, collected.sides.reviews if collected.sides else None, limits)
 
 
@@ -171,7 +172,7 @@ def _whole_summary(report: Report, collected: Collected, tables: Tables, given: 
     return replace(
         report.summary,
         fix=[
-            *sentences.what_limits_the_findings(report.reviews, collected.untagged),
+            *_limits(collected),
             *report.summary.fix,
             *(sentences.what_is_complained_of(report) if has_own_topics or not has_leader else []),
         ],
@@ -185,6 +186,13 @@ def _whole_summary(report: Report, collected: Collected, tables: Tables, given: 
             *sentences.what_was_read(report.reviews, stars=report.stars, rivals=rivals),
         ],
     )
+
+
+def _limits(collected: Collected) -> list[str]:
+    return [
+        *sentences.what_limits_the_findings(collected.counts, collected.untagged),
+        *sentences.what_languages_were_left_out(collected.counts, collected.languages),
+    ]
 
 
 def _advice(collected: Collected) -> list[str]:

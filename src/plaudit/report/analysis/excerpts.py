@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from plaudit.text.tokens import is_unspaced
+
 # Pairs of a kind of mark, or "" for what lies between marks, and text.
 Parts = list[tuple[str, str]]
 
 CONTEXT = 110
 _LONGEST_SPAN = 300
 _LEAST_CONTEXT = 25
-_SENTENCE_END = re.compile(r"[.!?。！？]+[\"')”]?(?:\s+|(?=[A-Z][a-z]))|\n")
+_SENTENCE_END = re.compile(r"[.!?؟۔।]+[\"')”]?(?:\s+|(?=[A-Z][a-z]))|[。！？]+[」』）”]?\s*|\n")
 
 
 def opening(text: str, length: int = 300) -> Parts:
@@ -64,8 +66,12 @@ def _bridge(between: str) -> str:
 
 
 def _cut_start(text: str, length: int) -> str:
-    return text if len(text) <= length else "… " + text[-length:].split(" ", 1)[-1]
+    if len(text) <= length:
+        return text
+    return "… " + (text[-length:] if is_unspaced(text[-length]) else text[-length:].split(" ", 1)[-1])
 
 
 def _cut_end(text: str, length: int) -> str:
-    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + " …"
+    if len(text) <= length:
+        return text
+    return (text[:length] if is_unspaced(text[length - 1]) else text[:length].rsplit(" ", 1)[0]) + " …"

@@ -62,6 +62,7 @@ class Review:
     country: str | None
     statements: list[ReviewStatement]
     opinions: list[ReviewOpinion]
+    language: str | None = None
 
 
 class ReviewList(Sequence[Review]):
@@ -103,6 +104,7 @@ class ReviewList(Sequence[Review]):
             country=content.country,
             statements=self._statements(statements, content),
             opinions=self._opinions(opinions),
+            language=content.language,
         )
 
     def _statements(self, places: slice, content: Content) -> list[ReviewStatement]:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from plaudit.report.analysis.values import IssueStanding, Quote, Stars, View, WithoutIssue
 from plaudit.report.analysis.wording import day, does, listing, one_decimal, percent, quoted, short, some
-from plaudit.report.reading.origins import Counts
+from plaudit.report.reading.origins import Counts, Languages
 from plaudit.report.reading.slices import Slice
 from plaudit.support.wording import counted
+from plaudit.text.language_names import many_in_other_languages
 
 REASONS = {
     "empty": "with no text",
@@ -114,6 +115,11 @@ def what_limits_the_findings(counts: Counts, untagged: int) -> list[str]:
     if 2 * untagged > counts.analyzed:
         return [f"The statements model cannot read {counted(untagged, 'review')}, so they count for topics alone."]
     return []
+
+
+def what_languages_were_left_out(counts: Counts, languages: Languages) -> list[str]:
+    rows = counts.analyzed + counts.skipped.get("unreadable", 0)
+    return many_in_other_languages(languages.unreadable, rows)
 
 
 def what_was_asked(asked: Slice | None) -> list[str]:

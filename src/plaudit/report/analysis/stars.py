@@ -14,7 +14,8 @@ from plaudit.report.analysis.views import whole_stars
 from plaudit.report.reading.collect import Collected
 from plaudit.report.reading.contents import contradicts
 from plaudit.text.describe import describe_words
-from plaudit.text.tokens import tokenize
+from plaudit.text.tokens import is_unspaced, tokenize
+from plaudit.text.unspaced import whole_words
 
 LEAST_DISAGREEMENT = 2.5
 _SAMPLE_PER_STAR = 1500
@@ -39,7 +40,7 @@ def star_words(collected: Collected, reviews: Sequence[Review], opinion_words: s
             samples[star] = {review: collected.read(review).text[:_LONGEST_SAMPLE] for review in chosen.tolist()}
     if len(samples) < 2:
         return []
-    texts = (tokenize(text).words for sample in samples.values() for text in sample.values())
+    texts = (whole_words(tokenize(text)) for sample in samples.values() for text in sample.values())
     labels = [star for star, sample in samples.items() for _ in sample]
     described = describe_words(texts, labels, "distinctive", 5 * _WORDS, opinion_words)
     found = []
@@ -51,7 +52,7 @@ def star_words(collected: Collected, reviews: Sequence[Review], opinion_words: s
 
 
 def _uses(word: str, sample: dict[int, str], reviews: Sequence[Review]) -> Iterator[Quote]:
-    pattern = re.compile(rf"\b{re.escape(word)}\b", re.IGNORECASE)
+    pattern = re.compile(re.escape(word) if is_unspaced(word) else rf"\b{re.escape(word)}\b", re.IGNORECASE)
     for review, text in sample.items():
         if found := pattern.search(text):
             yield Quote(**quote_fields(reviews[review], around(text, [(found.start(), found.end(), "term")])))

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Literal
 
 from plaudit.report.grouping.previous import FINDINGS_FORMAT
-from plaudit.report.reading.origins import Counts, Origin, Rows
+from plaudit.report.reading.origins import Counts, Languages, Origin, Rows
 from plaudit.report.reading.slices import Slice
 
 Interval = tuple[float, float]
@@ -287,6 +287,7 @@ class Report(View):
     format: int = FINDINGS_FORMAT
     summary: Summary
     reviews: Counts
+    languages: Languages
     slice: Slice | None
     left_out_rows: dict[str, list[Origin]]
     sources: list[Source]

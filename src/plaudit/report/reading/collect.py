@@ -1,7 +1,7 @@
 """From an export's rows to its distinct, analyzed reviews."""
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -13,7 +13,7 @@ import numpy as np
 from plaudit.report.privacy import safe_name
 from plaudit.report.reading.contents import Read, Unread, read_rows, says_something
 from plaudit.report.reading.models import TASKS, Models, Reading, reading_of, status_of
-from plaudit.report.reading.origins import Counts, Origin, Rows
+from plaudit.report.reading.origins import Counts, Languages, Origin, Rows
 from plaudit.report.reading.slices import Selection, Sides, version_key
 from plaudit.report.reading.spool import Spool
 from plaudit.report.reviews import UNKNOWN, Content, Flags, Indices, Opinion, Reviews, Statements, Stretch
@@ -41,6 +41,7 @@ class Collected:
     statements: Statements
     sides: Sides | None
     counts: Counts
+    languages: Languages
     untagged: int
     left_out: dict[str, list[Origin]]
     notes: list[str]
@@ -138,9 +139,12 @@ def collect(tables: Tables, selection: Selection, models: Models, progress: Prog
     distinct = np.flatnonzero(original == np.arange(len(original)))
     kept = _Kept()
     statuses = {"ok": 0}
+    languages: defaultdict[str, Counter[str]] = defaultdict(Counter)
     status = np.zeros(len(original), np.int16)
     for index, read in _analyze(table, distinct, models, progress):
         status[index] = statuses.setdefault(read.status, len(statuses))
+        if read.content.language:
+            languages[read.status][read.content.language] += 1
         if read.status == "ok":
             kept.add(read)
 
@@ -160,6 +164,9 @@ def collect(tables: Tables, selection: Selection, models: Models, progress: Prog
             duplicates=int((status == 0).sum()) - len(rows),
             filtered=int((status < 0).sum()),
             skipped={reason: len(indices) for reason, indices in left_out.items()},
+        ),
+        languages=Languages(
+            analyzed=dict(languages["ok"].most_common()), unreadable=dict(languages["unreadable"].most_common())
         ),
         untagged=kept.untagged,
         left_out={

@@ -6,7 +6,7 @@ from math import nan
 from typing import NamedTuple
 
 from plaudit.report.privacy import safe_name
-from plaudit.report.reading.models import Models, Reading, found_by, status_of
+from plaudit.report.reading.models import LANGUAGE, Models, Reading, found_by, status_of
 from plaudit.report.reading.showing import Shown, one_line
 from plaudit.report.reviews import Content, Opinion, Stretch
 from plaudit.text.markup import plain
@@ -77,7 +77,8 @@ def _adds_to_text(row: Unread) -> bool:
 
 def _content(row: Unread, of_title: Reading) -> Content:
     text, title = Shown(row.text), Shown(row.title)
-    content = Content(text.text, title.text, [], [], _cell(row.review_id), _cell(row.country), row.sheet, row.sheet_row)
+    cells = _cell(row.review_id), _cell(row.country), row.sheet, row.sheet_row
+    content = Content(text.text, title.text, [], [], *cells, _cell(row.reading.get(LANGUAGE)))
     said: set[str] = set()
     for shown, reading in ((text, row.reading), (title, of_title)):
         for start, end, kind, probability in found_by(reading, "statements", ()):

@@ -11,8 +11,10 @@ from plaudit.runtime.encoder import StatementEncoder
 
 LEAST_CONFIDENCE = 0.6
 TASKS = ("rating", "aspects", "statements")
+LANGUAGE = "language"
 
 # What each task that has run found, in plain values; or a string, which says why the task could not read the text.
+# Once any has run, it has the text's `LANGUAGE` too.
 Reading = dict[str, Any]
 
 
@@ -54,8 +56,8 @@ def _complete(analyzer: Analyzes, texts: Sequence[str], readings: Sequence[Readi
 
 def reading_of(result: Result) -> Reading:
     if result.status != "ok":
-        return dict.fromkeys(TASKS, result.status)
-    reading: Reading = dict(result.skipped)
+        return {**dict.fromkeys(TASKS, result.status), LANGUAGE: result.language}
+    reading: Reading = {**result.skipped, LANGUAGE: result.language}
     if result.rating:
         reading["rating"] = _predicted_stars(result.rating)
     if result.aspects is not None:

@@ -32,6 +32,14 @@ class Rows:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Languages:
+    """Rows by ISO 639-1 code, the commonest first. Duplicates, and rows too short to tell, are in neither."""
+
+    analyzed: dict[str, int]
+    unreadable: dict[str, int]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Counts:
     """`total` is the sum of the others."""
 

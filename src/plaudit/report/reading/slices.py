@@ -13,17 +13,21 @@ import numpy as np
 from plaudit.errors import DataError
 from plaudit.report.privacy import safe_name
 from plaudit.report.reviews import Flags, Indices
+from plaudit.runtime.english import language_of
 from plaudit.support.wording import listed
 from plaudit.tables.cells import as_text
 from plaudit.tables.reader import Tables
 from plaudit.tables.rows import Row
+from plaudit.text.language_names import name_of
 
 Where = Mapping[str, Any] | Iterable[str] | str
 Compare = str | tuple[str, str, str]
 Day = date | str | None
 
 # These name a role, whatever its column is called, unless the export has a column of that name.
-_ROLES = ("product", "version", "country", "stars", "file")
+_ROLES = ("product", "version", "country", "language", "stars", "file")
+# Exports often have a column "language" that gives the shop's or the phone's. This name is always the text's own.
+_LANGUAGE = "plaudit_language"
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0+")
 
 
@@ -57,20 +61,25 @@ class _Column:
         alike = [column for column in present if column.strip().casefold() == name.casefold()]
         self.name, self._flag, self._role = name if name in present or not alike else alike[0], flag, None
         if not alike and name.split(".")[0] not in present and name not in present:
-            if name.lower() not in _ROLES:
+            if name.lower() not in (*_ROLES, _LANGUAGE):
                 raise DataError(
                     f"{flag}: there is no column {name!r}. The columns are {listed(present)}. "
                     f"You may also name {', '.join(_ROLES[:-1])} or {_ROLES[-1]}."
                 )
-            self._role = name.lower()
+            self._role = name.lower().removeprefix("plaudit_")
         is_rating = any(table.guess.columns.get("rating") == self.name for table in tables.tables)
         self._is_number = is_rating or self._role == "stars"
         self._values: dict[str, int] = {}
         self._of_row = array("i")
 
     def add(self, row: Row) -> None:
-        value = " ".join(as_text(getattr(row, self._role) if self._role else row.cell(self.name)).split())
+        value = " ".join(as_text(self._cell(row)).split())
         self._of_row.append(self._values.setdefault(value, len(self._values)))
+
+    def _cell(self, row: Row) -> Any:
+        if self._role == "language":
+            return language_of(row.text if row.text and row.text.strip() else row.title or "").code
+        return getattr(row, self._role) if self._role else row.cell(self.name)
 
     def find(self, wanted: str) -> list[int]:
         wanted = self._folded(wanted)
@@ -89,6 +98,7 @@ class _Column:
 
     def _spellings(self, value: str) -> list[str]:
         short = [PureWindowsPath(value).name, PureWindowsPath(value).stem] if self._role == "file" else []
+        short += [name_of(value)] if self._role == "language" else []
         return [self._folded(spelling) for spelling in (value, *short)]
 
 

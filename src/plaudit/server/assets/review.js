@@ -72,10 +72,10 @@ function tag(sign, meaning, className) {
 
 const finding = (className, badge, ...about) =>
   element("li", { className }, element("span", { className: "badge" }, badge), element("span", {}, ...about));
-const statementRow = ({ kind, text }) => finding(`said-${kind}`, KINDS[kind], element("q", {}, text));
+const statementRow = ({ kind, text }) => finding(`said-${kind}`, KINDS[kind], element("q", { dir: "auto" }, text));
 
 function aspectRow({ term, phrase, sentiment }) {
-  const about = [term ? element("strong", {}, term.text) : "Overall", " ", phrase ? element("q", {}, phrase.text) : ""];
+  const about = [term ? element("strong", { dir: "auto" }, term.text) : "Overall", " ", phrase ? element("q", { dir: "auto" }, phrase.text) : ""];
   return finding(sentiment, `${SIGNS[sentiment]} ${SENTIMENTS[sentiment]}`, ...about);
 }
 
@@ -87,7 +87,7 @@ function decidingWords(highlights, rating) {
   }
   return [["Raising", 1], ["Lowering", -1]].flatMap(([verb, sign]) => {
     const words = highlights.filter((word) => Math.sign(word.weight) === sign).map((word) => word.text);
-    return words.length ? element("span", {}, `${verb} the rating: `, element("strong", {}, words.join(", "))) : [];
+    return words.length ? element("span", {}, `${verb} the rating: `, element("strong", { dir: "auto" }, words.join(", "))) : [];
   });
 }
 

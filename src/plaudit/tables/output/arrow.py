@@ -32,6 +32,7 @@ def result_schema(labels: Iterable[Label] | None = None) -> pa.Schema:
             ("status", pa.string()),
             ("skipped", pa.map_(pa.string(), pa.string())),
             ("text", pa.string()),
+            ("language", pa.string()),
             ("rating", pa.struct([("label", label), ("expected", pa.float64()), ("probabilities", _PROBABILITIES)])),
             ("title", pa.string()),
             ("highlights", pa.list_(pa.struct([*_SPAN, ("weight", pa.float64())]))),

@@ -14,10 +14,8 @@ from plaudit.support.wording import counted
 from plaudit.tables.output.json_text import to_json
 from plaudit.tables.rows import Row
 
-RESULT_COLUMNS = [
-    f"plaudit_{name}"
-    for name in ("status", "rating", "expected", "title", "praise", "complaints", "problems", "safety", "requests")
-]
+_FIELDS = ("status", "rating", "expected", "title", "praise", "complaints", "problems", "safety", "requests")
+RESULT_COLUMNS = [f"plaudit_{name}" for name in (*_FIELDS, "language")]
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CELL_UNITS = 1_048_576, 16_384, 32_767
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
@@ -39,6 +37,7 @@ def flat_rows(pairs: Iterable[tuple[Row, Result]], columns: Iterable[str]) -> It
             _opinions(aspects, "positive"),
             _opinions(aspects, "negative"),
             *(_statements(result.statements or [], kind) for kind in STATEMENT_KINDS),
+            result.language,
         ]
 
 

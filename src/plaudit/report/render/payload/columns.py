@@ -1,7 +1,7 @@
 """Every review, statement and opinion as columns of whole numbers, from which the page counts."""
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from itertools import accumulate
 from typing import Any
@@ -16,9 +16,10 @@ from plaudit.report.reading.slices import version_key
 from plaudit.report.render.payload.words import whole_text
 from plaudit.report.reviews import Indices
 from plaudit.results import STATEMENT_KINDS
+from plaudit.text.language_names import name_of
 
 _EPOCH = date(1970, 1, 1).toordinal()
-_FACETS = ("product", "version", "country", "file")
+_FACETS = ("product", "version", "country", "language", "file")
 _COLUMNS = (
     *_FACETS,
     *("place", "sheetRow", "starTenths", "day", "titleLength", "statementCount", "opinionCount"),
@@ -59,7 +60,9 @@ class Columns:
     def _add_review(self, review: Review) -> None:
         text, file = whole_text(review), self._file_names[review.file]
         country = review.country and self._countries.setdefault(review.country.casefold(), review.country)
-        for facet, values in zip(_FACETS, (review.products, [review.version], [country], [file]), strict=True):
+        singles = review.version, country, review.language and name_of(review.language), file
+        every: list[Sequence[str | None]] = [review.products, *([value] for value in singles)]
+        for facet, values in zip(_FACETS, every, strict=True):
             sets = self._sets[facet]
             self.numbers[facet].append(sets.setdefault(tuple(filter(None, values)), len(sets)))
         offset = _utf16_offsets(text)

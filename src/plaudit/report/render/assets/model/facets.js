@@ -22,6 +22,7 @@ const facets = once(() => {
     product: listed("product", "Product"),
     version: listed("version", "Version"),
     country: listed("country", "Country"),
+    language: listed("language", "Language"),
     file: listed("file", "File"),
     side: {
       label: facts.comparison?.column,

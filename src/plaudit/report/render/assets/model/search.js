@@ -23,6 +23,7 @@ const searchTerms = (query) =>
   );
 
 const SPACED_LETTER = /[\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}\d]/u;
+const UNSPACED_LETTER = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
 
 // A term starts a word, so that "app" finds "apps" and not "happy". Scripts without spaces match anywhere.
 function findTerm(text, term, from = 0) {

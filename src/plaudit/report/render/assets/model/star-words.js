@@ -13,7 +13,9 @@ const starWordUses = once(() => {
       if (place >= 0 && uses[place].at(-1) !== review) uses[place].push(review);
     }
   }
-  return new Map(words.map((word, place) => [word, uses[place]]));
+  // The vocabulary is cut at spaces, so a word of a script without them is searched for.
+  const holding = (word) => Array.from(everyReview()).filter((review) => foldedText(review).includes(word));
+  return new Map(words.map((word, place) => [word, UNSPACED_LETTER.test(word) ? holding(word) : uses[place]]));
 });
 
 function among(reviews) {

@@ -5,7 +5,7 @@ const ORDERS = {
   newest: ["Newest first", ({ members }) => newestFirst(members)],
 };
 
-// How common an issue is in each product, version or country, the most affected first.
+// How common an issue is in each product, version, country or language, the most affected first.
 function breakdown(survey, issue, facet) {
   const values = allowedValues(facet, survey.reviews, survey.filter);
   const counts = new Map(valuesAmong(facet, issue.reviews).map(({ name, reviews }) => [name, reviews.length]));
@@ -24,7 +24,7 @@ function breakdown(survey, issue, facet) {
 }
 
 function breakdowns(survey, issue) {
-  const tables = ["version", "product", "country"]
+  const tables = ["version", "product", "country", "language"]
     .map((key) => [key, breakdown(survey, issue, facets()[key])])
     .filter(([, table]) => table);
   const summary = html("summary", {}, `By ${new Intl.ListFormat("en-GB").format(tables.map(([key]) => key))}`);

@@ -1,5 +1,5 @@
 const CONTEXT_LENGTH = 150;
-const SENTENCE_END = /[.!?。！？]+\s|\n/g;
+const SENTENCE_END = /[.!?؟۔।]+\s|[。！？]+\s?|\n/g;
 
 // The text from `from` to `to`, with its spans marked. They may overlap.
 function marked(text, spans, from, to) {
@@ -15,6 +15,8 @@ function marked(text, spans, from, to) {
   });
 }
 
+const isCutAnywhere = (text, place) => UNSPACED_LETTER.test(text[place] ?? "");
+
 // The marked words with as much of their sentence as fits, cut between words.
 function excerptOf({ review, spans }) {
   const text = textOf(review);
@@ -25,9 +27,10 @@ function excerptOf({ review, spans }) {
   const room = Math.max(0, CONTEXT_LENGTH - (end - start));
   const before = Math.min(start - opening, Math.max(room >> 1, room - (closing - end)));
   const after = room - before;
-  const wordStart = text.indexOf(" ", start - before) + 1 || start;
+  const wordStart = isCutAnywhere(text, start - before) ? start - before : text.indexOf(" ", start - before) + 1 || start;
+  const wordEnd = isCutAnywhere(text, end + after) ? end + after : text.lastIndexOf(" ", end + after);
   const from = start - before === opening ? opening : Math.min(start, wordStart);
-  const cut = end + after >= closing ? closing : Math.max(end, text.lastIndexOf(" ", end + after));
+  const cut = end + after >= closing ? closing : Math.max(end, wordEnd);
   // The excerpt gets quotation marks of its own.
   const to = Math.max(end, from + text.slice(from, cut).replace(/["”\s]+$/, "").length);
   return {

@@ -1,6 +1,6 @@
 // Any two products, versions, countries or files side by side. The filter on that same facet is set aside.
 const comparableFacets = () =>
-  ["side", "version", "product", "country", "file"].map((key) => facets()[key]).filter(hasChoice);
+  ["side", "version", "product", "country", "language", "file"].map((key) => facets()[key]).filter(hasChoice);
 
 const differenceCount = (count) =>
   count
