@@ -20,7 +20,7 @@ _LARGEST_WEIGHT, _LARGEST_ENTRY = 63, 127
 
 
 def export_embedder(network: Embedder, folder: Path) -> None:
-    graph = _Graph(network)
+    graph = Graph(network)
     pieces = graph.node("Mul", *(graph.rows(part, "ids") for part in graph.table(network.pieces)))
     places = graph.node("Mul", *(graph.rows(part, "places") for part in graph.table(network.positions)))
     states = graph.norm(network.norm, graph.node("Add", pieces, places))
@@ -30,8 +30,8 @@ def export_embedder(network: Embedder, folder: Path) -> None:
     graph.save(graph.node("ReduceMean", states, graph.constant([1], np.int64), keepdims=0), folder)
 
 
-class _Graph:
-    def __init__(self, network: Embedder) -> None:
+class Graph:
+    def __init__(self, network: nn.Module) -> None:
         self._names = {id(weight): name for name, weight in network.named_parameters()}
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
