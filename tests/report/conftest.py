@@ -37,6 +37,9 @@ class WordEncoder:
     def name_vectors(self):
         return self.embed(self.names)
 
+    def is_english(self, text):
+        return text.isascii()
+
     def embed(self, texts):
         vectors = np.zeros((len(texts), 512), np.float32)
         for vector, text in zip(vectors, texts, strict=True):

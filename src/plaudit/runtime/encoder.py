@@ -54,6 +54,10 @@ class StatementEncoder:
     def _bank(self) -> np.ndarray:
         return unit(np.load(self._folder / ISSUE_NAME_VECTORS).astype(np.float32))
 
+    def is_english(self, text: str) -> bool:
+        """Whether a text is in the language of `names`. It is, to an encoder of one language."""
+        return True
+
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """(text, width) unit vectors. Texts with the same pieces are run once."""
         rows_of: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
@@ -89,9 +93,13 @@ class StatementEncoder:
 
 
 def open_encoder(folders: Sequence[Folder], threads: int = 1) -> StatementEncoder:
-    """That of the statements model among `folders`, or the bundled one if it has none."""
+    return StatementEncoder(encoder_folder(folders).path, threads)
+
+
+def encoder_folder(folders: Sequence[Folder]) -> Folder:
+    """The statements model among `folders`, or the bundled one if that has no encoder."""
     own = (folder for folder in folders if isinstance(folder.manifest, StatementManifest) and folder.manifest.embeds)
-    return StatementEncoder((next(own, None) or open_folder(BUNDLED / "statements")).path, threads)
+    return next(own, None) or open_folder(BUNDLED / "statements")
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -15,12 +15,13 @@ _CANDIDATES = 40
 _QUOTE_WORDS = range(2, 8)
 _QUOTE_HANDICAP = 0.07  # a quote is part of its own centre, and reads less well than a name
 _UNSAID_COST = 0.16
+_LEAST_COST_SHARE = 0.4  # with no English quote, plain names are still the safer ones
 _WELL_SAID = 0.15  # the share of a group's quotes that bear a word out
 
 
 class Namer:
     def __init__(self, wordings: Wordings, encoder: StatementEncoder) -> None:
-        self._wordings, self._names = wordings, encoder.names
+        self._wordings, self._names, self._is_english = wordings, encoder.names, encoder.is_english
         self._points = wordings.centred(encoder.name_vectors)
         uses = Counter(word for name in self._names for word in set(key_of(name)))
         commonest = max(uses.values())
@@ -30,22 +31,24 @@ class Namer:
         """The best first. `members` are wordings, the most central first, and `taken` names are case-folded.
 
         A name loses for each word that the quotes do not use, and most for a rare one: without that, a ride's
-        "prices marked up" would be a menu's.
+        "prices marked up" would be a menu's. Only English quotes can bear a word out, or be a name.
         """
         quotes = [self._wordings.quotes[member] for member in members]
-        said = Counter(word for quote in quotes for word in set(key_of(quote)))
+        english = list(filter(self._is_english, quotes))
+        said = Counter(word for quote in english for word in set(key_of(quote)))
+        cost = _UNSAID_COST * max(len(english) / len(quotes), _LEAST_COST_SHARE)
 
         def unsaid(name: str) -> float:
-            support = {word: min(1, said[word] / (_WELL_SAID * len(quotes))) for word in key_of(name)}
+            support = {word: min(1, said[word] / (_WELL_SAID * max(len(english), 1))) for word in key_of(name)}
             return sum(self._rarity.get(word, 1) ** 2 * (1 - share) for word, share in support.items())
 
         cosines = self._points @ centre
         scores = {self._names[at]: cosines[at] for at in np.argsort(-cosines, kind="stable")[:_CANDIDATES]}
         for member, quote in zip(members[:_CANDIDATES], quotes, strict=False):
-            if len(quote.split()) in _QUOTE_WORDS and not has_hidden(quote):
+            if len(quote.split()) in _QUOTE_WORDS and not has_hidden(quote) and quote in english:
                 own_share = (1 - _QUOTE_HANDICAP) / (4 * len(members))
                 scores.setdefault(_as_name(quote), self._wordings.points[member] @ centre - _QUOTE_HANDICAP - own_share)
-        ranked = sorted(scores, key=lambda name: _UNSAID_COST * unsaid(name) - scores[name])
+        ranked = sorted(scores, key=lambda name: cost * unsaid(name) - scores[name])
         return [name for name in [*ranked, *quotes] if name.casefold() not in taken]
 
 
