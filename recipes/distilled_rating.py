@@ -19,7 +19,14 @@ TEACHER = {
     "training_tokens": 256,
     "check_every": 10_000,
 }
-STUDENT = {"epochs": 8, "batch_size": 512, "learning_rate": 4e-3, "dropout": 0.15, "check_every": 10_000}
+STUDENT = {
+    "epochs": 8,
+    "batch_size": 512,
+    "learning_rate": 4e-3,
+    "dropout": 0.15,
+    "check_every": 10_000,
+    "grounded_titles": True,
+}
 
 ABOUT = """Beside the stars it learns the probabilities of {teacher}, fine-tuned on the same reviews. The rows counted
 below include excerpts and titles of those reviews, which are model-labelled by that teacher."""

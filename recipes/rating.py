@@ -18,6 +18,7 @@ SETTINGS = {
     "adversarial_step": 0.1,
     "training_tokens": 256,
     "check_every": 2_400,
+    "grounded_titles": True,
 }
 _TITLES_KEPT: dict[Any, float] = {1: 1, 2: 1, 3: 1, 4: 0.4, 5: 0.2}
 

@@ -52,6 +52,7 @@ class RatingSettings(Settings):
     title_knows_rating: bool = True
     beam: int = Field(default=3, ge=1)
     length_bonus: float = 1.0  # added to a title's log-probability for each word
+    grounded_titles: bool = False  # a title adds only opinion words to its review's own, and splices no two places
 
     title_weight: float = Field(default=0.3, ge=0)  # β of Eq. 39, in its order
     source_weight: float = Field(default=1.0, ge=0)

@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -23,7 +24,11 @@ class Scripted:
                 slot = len(VOCABULARY) if word == "<first token>" else VOCABULARY.words.index(word)
                 self.table[VOCABULARY.words.index(before), slot] = probability
 
-    def run(self, name, states, **step):
+    def run(self, name, states=None, **step):
+        if name == "encode":
+            return [step["ids"]]
+        if name == "rate":  # only "bad" moves the rating
+            return [(states == VOCABULARY.words.index("bad")) * np.array([1.0, -1.0])]
         if name == "start_title":
             return [states, states[:, 0]]
         probs = self.table[step["previous"]] * np.append(step["writable"], 1)
@@ -70,3 +75,42 @@ def test_a_title_invents_and_repeats_nothing(bundled, text):
     assert len(set(words)) == len(words)
     assert set(re.findall(r"\d+", title)) <= set(re.findall(r"\d+", text))
     assert set(re.findall("(?i)zorvex|k9", title)) <= {"Zorvex", "K9"}
+
+
+def test_a_grounded_title_adds_opinion_words_but_no_thing():
+    following = {"<start>": {"bad": 1}, "bad": {"usb": 0.9, "lid": 0.1}, "usb": {"<end>": 1}, "lid": {"<end>": 1}}
+    assert title_of("lid", following) == "Bad usb"
+    assert title_of("lid", following, grounded_titles=True) == "Bad lid"
+
+
+def test_a_grounded_title_prefers_the_reviews_own_word():
+    following = {"<start>": {"bad": 0.55, "lid": 0.45}, "bad": {"<end>": 1}, "lid": {"<end>": 1}}
+    assert [title_of("lid", following, grounded_titles=on) for on in (False, True)] == ["Bad", "Lid"]
+
+
+def test_a_grounded_title_does_not_join_two_places_at_a_word_that_they_share():
+    following = {
+        "<start>": {"lid": 1},
+        "lid": {"i": 1},
+        "i": {"bad": 0.9, "good": 0.1},
+        "bad": {"<end>": 1},
+        "good": {"<end>": 1},
+    }
+    titles = [title_of("lid i good usb i bad", following, grounded_titles=on) for on in (False, True)]
+    assert titles == ["Lid i bad", "Lid i good"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Crisp picture, tinny speakers, a slow menu and a great remote.",
+        "Takes sharp photos and the zoom is smooth. Very happy.",
+        "Everything was tasty and the waiter was kind.",
+        "Could not put it down, the ending surprised me.",
+    ],
+)
+def test_the_bundled_model_names_only_what_the_review_names_whatever_its_neighbours_name(bundled, text):
+    neighbour = "Great camera, phone, book, food, service and product for the price."
+    alone, beside = (bundled.analyze(texts, ["title"])[0].title for texts in ([text], [text, neighbour]))
+    assert alone == beside
+    assert set(filter(is_word, tokenize(alone).words)) - set(tokenize(text).words) <= {"great", "good", "love", "best"}

@@ -37,7 +37,7 @@ class Rater:
 
     @cached_property
     def _titles(self) -> TitleWriter:
-        return TitleWriter(self._graphs, self.indexer.vocabulary, self.manifest.settings)
+        return TitleWriter(self._graphs, self.indexer.vocabulary, self.manifest.settings, self.indexer.pieces)
 
     def fill(self, results: Sequence[Result], reviews: Sequence[Tokens], tasks: Collection[str]) -> None:
         """Run one batch, and set the asked fields of its results."""

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from plaudit.runtime.graphs import Graphs
+from plaudit.runtime.grounding import Grounding, opinion_words
 from plaudit.settings import RatingSettings
-from plaudit.text.indexing import pad
+from plaudit.text.indexing import Indexer, pad
+from plaudit.text.pieces import Pieces
 from plaudit.text.titles import copy_slots
 from plaudit.text.tokens import Tokens, is_word
 from plaudit.text.vocabulary import END, PAD, SPECIALS, START, Vocabulary
@@ -21,12 +23,17 @@ _LOOSE_MARKS = re.compile(r" (?=[.,!?;:%/-])|(?<=[$#/-]) ")
 
 
 class TitleWriter:
-    def __init__(self, graphs: Graphs, vocabulary: Vocabulary, settings: RatingSettings) -> None:
+    def __init__(
+        self, graphs: Graphs, vocabulary: Vocabulary, settings: RatingSettings, pieces: Pieces | None = None
+    ) -> None:
         self._graphs, self._settings = graphs, settings
         self._words = vocabulary.words[: settings.title_vocabulary]
         # A number or its unit may be copied from the review, never made up.
         self._writable = np.array([not _QUANTITY.fullmatch(word) for word in self._words], np.float32)
         self._writable[: len(SPECIALS)] = np.arange(len(SPECIALS)) == END
+        self._grounding = None
+        if settings.grounded_titles:
+            self._grounding = Grounding(self._words, opinion_words(graphs, Indexer(vocabulary, pieces), self._words))
 
     def write(
         self, reviews: Sequence[Tokens], ids: np.ndarray, is_token: np.ndarray, states: np.ndarray, logits: np.ndarray
@@ -48,13 +55,20 @@ class TitleWriter:
         live = np.arange(len(ids))
         state, scores = state[:, None], np.zeros((len(ids), 1))
         previous, written = np.full((len(ids), 1), START), np.zeros((len(ids), 1, 0), np.int64)
+        writable, foreign = self._writable, np.zeros((len(ids), 0), np.int64)
+        if self._grounding:
+            usable, foreign = self._grounding.limits(memory["slots"])
+            writable = writable * usable
         for step in range(settings.title_tokens + 1):
             banned = written if step else np.full((len(live), 1, 1), END)
+            banned = np.concatenate([banned, foreign[live, None].repeat(banned.shape[1], axis=1)], axis=2)
             probs, choices, state = self._graphs.run(
-                "extend_title", **memory, previous=previous, state=state, writable=self._writable, banned=banned
+                "extend_title", **memory, previous=previous, state=state, writable=writable, banned=banned
             )
             with np.errstate(divide="ignore"):
                 totals = scores[:, :, None] + np.log(probs)
+            if self._grounding:
+                totals -= self._grounding.costs(memory["slots"], written, choices)
             rows = np.arange(len(live))[:, None]
 
             ends = np.where(choices == END, totals, -np.inf).max(axis=2)
