@@ -15,7 +15,8 @@ from plaudit.corpora.rated_reviews import read_rated
 STARTS: dict[str, dict[str, Any]] = {
     "From nothing": {"vectors": "word2vec"},
     "From the bundled word vectors": {"vectors": "bundled"},
-    "--init bundled": {"init": "bundled"},
+    # Its log says how the trained model fared on the validation rows, and so which model plain --init would keep.
+    "--init bundled --keep-trained": {"init": "bundled", "keep_trained": True, "log": print},
 }
 
 
@@ -29,6 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("export", type=Path, help="reviews with 1 to 5 stars")
     parser.add_argument("--rows", type=int, default=400, help="to train on; the other distinct texts are scored")
+    parser.add_argument("--only-init", action="store_true", help="leave out the starts from word vectors")
     given = parser.parse_args()
     reviews = list({review.text.casefold(): review for review in read_rated(given.export).examples}.values())
     random.Random(0).shuffle(reviews)
@@ -37,6 +39,8 @@ def main() -> None:
         others = write_table(reviews[given.rows :], Path(folder, "others.csv"))
         show("Bundled, untouched", plaudit.evaluate(others))
         for name, start in STARTS.items():
+            if given.only_init and "init" not in start:
+                continue
             show(name, plaudit.evaluate(others, plaudit.train_rating(own, Path(folder, "model"), **start).path))
 
 

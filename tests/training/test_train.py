@@ -51,6 +51,16 @@ def test_labels_keep_their_order_and_values(train, made_up, labels, flags):
         assert rating.expected == pytest.approx(sum(int(k) * p for k, p in rating.probabilities.items()), abs=1e-4)
 
 
+def test_a_complaint_weighs_against_names_in_order_and_fine_tuning_keeps_the_order(train, made_up):
+    file = made_up.write("reviews.csv", made_up.rated(60, ["low", "high"]))
+    train("rating", file, "--labels", "low,high", epochs=10, titles=False)
+    down, up = (analyze(f"The lid is {word}.").highlights[0].weight for word in ("awful", "great"))
+    assert down < 0 < up
+    train("rating", file, "--init", "model", output="tuned", titles=False)
+    train("rating", file, output="unordered", titles=False)
+    assert (manifest("tuned").ordered_names, manifest("unordered").ordered_names) == (True, False)
+
+
 def test_a_collapsed_model_is_warned_of(train, made_up):
     rows = [{"text": f"It came in box {number}.", "rating": 5 if number % 20 else 1} for number in range(100)]
     assert "no better than the majority label" in train("rating", made_up.write("reviews.csv", rows), epochs=3).err

@@ -60,7 +60,7 @@ def fit(task: Task, settings: Settings, job: Job) -> str:
     """Train, and leave the network with the weights that validated best. Returns a line about the run."""
     on_gpu = uses_gpu(job.device)
     schedule = Schedule(task.lengths, settings, job.seed)
-    module = _Training(task, settings, schedule, job, _loader_workers(on_gpu))
+    module = _Training(task, settings, schedule, job, _loader_workers(on_gpu, job.threads))
     checkpoints = Checkpoints(job.checkpoints / f"{_run_digest(task, settings, job)}.ckpt") if job.checkpoints else None
     resume_from = checkpoints.path if checkpoints and checkpoints.path.exists() else None
     if resume_from:
@@ -109,8 +109,8 @@ def uses_gpu(device: str) -> bool:
     return device != "cpu" and torch.cuda.is_available()
 
 
-def _loader_workers(on_gpu: bool) -> int:
-    return min((os.cpu_count() or 1) // 2, 6) if on_gpu and sys.platform == "linux" else 0
+def _loader_workers(on_gpu: bool, threads: int | None) -> int:
+    return min((threads or os.cpu_count() or 1) // 2, 6) if on_gpu and sys.platform == "linux" else 0
 
 
 def learning_rate_of(weight_name: str, settings: Settings) -> float:

@@ -23,6 +23,7 @@ class Job:
     vectors: str | Path | WordVectors | None = None
     seed: int = 0
     device: str = "auto"
+    threads: int | None = None  # the cores to use; None leaves it to PyTorch and ONNX Runtime
     checkpoints: Path | None = None  # a folder to resume from and to save progress in
     log: Callable[[str], None] = lambda message: None
 

@@ -25,6 +25,7 @@ from plaudit.training.splits import Split, split_corpus
 from plaudit.training.start import Start, choose_start, open_parent
 
 _PER_LABEL_WEIGHTS = ["classifier.3.weight", "classifier.3.bias", "score.2.weight", "rating_to_title.weight"]
+_ROWS_TO_RECALIBRATE = 200  # on fewer, the correction follows a handful of rows of the rare labels
 
 
 @dataclass
@@ -56,6 +57,11 @@ def prepare_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] 
     if lone := [str(label) for label in order if counts[label] == 1]:
         facts.append(
             f"Warning: only one row has the label {' or '.join(lone)}. Check that it is not a slip or a total."
+        )
+    if isinstance(order[0], str) and not labels and order != inherited:
+        facts.append(
+            "The labels have no order, so a highlight is positive where it speaks for the chosen label. If they run "
+            "from bad to good, give them in that order with --labels."
         )
     for line in facts:
         job.log(line)
@@ -94,7 +100,14 @@ def fit_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] | No
     task, start = prepared.task, prepared.start
     facts = [fit(task, task.settings, job)]
     temperature, offsets = 1.0, [0.0] * len(task.labels)
-    if task.settings.calibrate:
+    parent = _same_labelled_parent(start, task.labels)
+    if task.settings.calibrate and parent and len(split.validation) < _ROWS_TO_RECALIBRATE:
+        temperature, offsets = parent.temperature, parent.label_offsets
+        facts.append(
+            f"Imbalance: the starting model's correction is kept, since fitting a new one needs "
+            f"{_ROWS_TO_RECALIBRATE} validation rows."
+        )
+    elif task.settings.calibrate:
         counts = Counter(review.label for review in split.training)
         logits, truth, _ = task.validation_outputs()
         # A label that only the starting model knew gets no lift.
@@ -109,10 +122,16 @@ def fit_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] | No
         descriptions=prepared.descriptions,
         temperature=temperature,
         label_offsets=offsets,
+        ordered_names=isinstance(task.labels[0], str) and bool(labels or (parent and parent.ordered_names)),
         readable_share=start.readable_share([tokenize(review.text).words for review in split.validation]),
         encoder=start.encoder,
     )
     return Fitted(task.network, start.indexer, manifest, prepared.facts + facts)
+
+
+def _same_labelled_parent(start: Start[RatingSettings], labels: list[Label]) -> RatingManifest | None:
+    parent = start.parent and start.parent.manifest
+    return parent if isinstance(parent, RatingManifest) and parent.labels == labels else None
 
 
 def _checked_labels(

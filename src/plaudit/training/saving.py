@@ -33,13 +33,18 @@ def check_output(output: Path) -> None:
 
 
 def save_model(
-    fitted: Fitted, output: Path, validation: Sequence[Any], about: Sequence[str], compact: bool = True
+    fitted: Fitted,
+    output: Path,
+    validation: Sequence[Any],
+    about: Sequence[str],
+    compact: bool = True,
+    threads: int | None = None,
 ) -> Evaluation:
     """`about` are Markdown paragraphs on the data, its terms and the command. Returns the validation scores."""
     check_output(output)
     with replacing(output.absolute()) as draft:
         write_model(fitted, draft, compact)
-        analyzer = analyzer_for([open_folder(draft)])
+        analyzer = analyzer_for([open_folder(draft)], threads)
         evaluation = SCORERS[fitted.manifest.kind](analyzer, validation)
         del analyzer  # Windows will not move a file that is mapped into memory
         (draft / CARD).write_text(_card(fitted, evaluation, about), "utf-8", "replace")

@@ -28,6 +28,9 @@ def command(
     preset: Annotated[str | None, _option("NAME", "default, or paper for the paper's sizes and settings.")] = None,
     encoder: Annotated[str | None, _option("NAME", "A Hugging Face encoder's name or folder.")] = None,
     init: Annotated[str | None, _option("DIR", "A model to fine-tune: its folder, or bundled.")] = None,
+    keep_trained: Annotated[
+        bool, typer.Option("--keep-trained", help="Write the trained model even if --init's model is as good.")
+    ] = False,
     vectors: Annotated[
         str | None, _option("FILE", "Word vectors: a file, a model folder, bundled or word2vec.")
     ] = None,
@@ -35,6 +38,7 @@ def command(
     changes: Annotated[list[str] | None, _option("NAME=VALUE", "Change one setting. Repeatable.", "--set")] = None,
     seed: Annotated[int, _option("N", "Fixes the split, the first weights and the batches.")] = 0,
     device: Annotated[str, _option("auto|cpu|cuda", "Where to train.")] = "auto",
+    threads: opt.Threads = None,
     full_precision: Annotated[bool, typer.Option("--full-precision", help="Store float32 weights.")] = False,
     *,
     options: opt.ReadOptions,
@@ -55,9 +59,11 @@ def command(
         "settings": settings if epochs is None else settings | {"epochs": epochs},
         "encoder": encoder,
         "init": init,
+        "keep_trained": keep_trained,
         "vectors": vectors,
         "seed": seed,
         "device": device,
+        "threads": threads,
         "compact": not full_precision,
         "command": shlex.join(["plaudit", *sys.argv[1:]]),
         "log": note,
