@@ -4,6 +4,7 @@ import pytest
 import torch
 from torch import nn, tensor
 
+from plaudit.corpora.examples import RatedReview
 from plaudit.networks.label_attention import (
     DualChannelAttention,
     LabelGuidedAttention,
@@ -14,8 +15,11 @@ from plaudit.networks.position import PENALTIES, gaussian_position, normalised_p
 from plaudit.networks.rating import RatingNetwork
 from plaudit.networks.recurrent import Bidirectional, ResidualEncoder, final_states
 from plaudit.networks.title_decoder import mix_copy
-from plaudit.settings import RatingSettings
-from plaudit.training.rating_task import inconsistency, title_loss
+from plaudit.settings import RATING_PRESETS, RatingSettings, changed
+from plaudit.text.indexing import Indexer
+from plaudit.text.vocabulary import Vocabulary
+from plaudit.training.rating_task import RatingTask, inconsistency, title_loss
+from plaudit.training.torch_graphs import as_tensors
 
 
 @pytest.fixture(autouse=True)
@@ -64,6 +68,29 @@ def test_the_title_loss_skips_padding_and_is_a_mean_or_a_sum():
     is_step, total = tensor([[True, True], [True, False]]), -log(0.5 * 0.25 * 0.1)
     assert title_loss(probs, targets, is_step, per_word=True).item() == pytest.approx(total / 3)
     assert title_loss(probs, targets, is_step, per_word=False).item() == pytest.approx(total / 2)
+
+
+def test_the_paper_presets_loss_is_the_mean_over_reviews_of_eq_39():
+    sizes = {"embedding_width": 7, "width": 10, "attention_width": 5, "title_width": 3, "title_vocabulary": 8}
+    settings, indexer = changed(RATING_PRESETS["paper"], sizes), Indexer(Vocabulary(["bad", "good", "lid"]))
+    network = RatingNetwork(settings, 8, tensor([[5], [6]])).eval()
+    reviews = [RatedReview("bad lid", 0, "Bad"), RatedReview("lid good good", 1, "Good lid"), RatedReview("lid", 1)]
+    task = RatingTask(network, settings, indexer, [0, 1], reviews, [], reviews)
+
+    def by_hand(row):
+        batch, label = as_tensors(task.batch([row])), reviews[row].label
+        states, is_token = network.encode(**batch["text"]), batch["text"]["is_token"]
+        logits = network.rate(states, is_token)
+        source = logits[0].softmax(0).tolist()
+        if not reviews[row].title:
+            return -0.2 * log(source[label])
+        reading = network.read_title(states, is_token, logits, **batch["title"])
+        summary = reading.logits[0].softmax(0).tolist()
+        title = -sum(log(reading.word_probs[0, step, slot]) for step, slot in enumerate(batch["title_targets"][0]))
+        divergence = sum(p * log(p / q) for p, q in zip(source, summary, strict=True))
+        return 0.8 * title - 0.2 * log(source[label]) - 0.2 * log(summary[label]) + 0.2 * divergence
+
+    assert task.loss(as_tensors(task.batch([0, 1, 2]))).item() == pytest.approx(sum(map(by_hand, range(3))) / 3, 1e-5)
 
 
 def test_inconsistency_runs_from_the_source_view_to_the_summary_view():

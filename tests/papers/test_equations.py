@@ -16,7 +16,9 @@ from plaudit.papers.lac_pos.network import Targets
 from plaudit.papers.lgdsc.corpus import paper_filter
 from plaudit.papers.lgdsc.darlm import Branches, differentiated_loss
 from plaudit.papers.lgdsc.glimpse import DualViewTask
+from plaudit.papers.lgdsc.systems import DUAL_VIEW, LGDSC
 from plaudit.papers.records import Predictions
+from plaudit.settings import RATING_PRESETS, changed
 from plaudit.text.tokens import tokenize
 
 
@@ -32,6 +34,11 @@ def test_darlms_loss_and_choice():
 def test_dual_view_measures_the_source_view_from_the_summary_view():
     divergence = DualViewTask.divergence(tensor([[0.5, 0.5]]).log(), tensor([[0.9, 0.1]]).log())
     assert divergence.item() == pytest.approx(0.9 * log(0.9 / 0.5) + 0.1 * log(0.1 / 0.5))
+
+
+def test_at_the_papers_size_lgdsc_sums_its_title_loss_and_dual_view_takes_the_mean():
+    settings = [changed(RATING_PRESETS["paper"], system.settings) for system in (LGDSC, DUAL_VIEW)]
+    assert [(each.title_weight, each.sum_title_loss) for each in settings] == [(0.8, True), (0.8, False)]
 
 
 def test_eams_attention_halves_with_each_edge_and_ends_after_five():

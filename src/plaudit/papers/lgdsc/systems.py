@@ -10,7 +10,9 @@ _RATING_ONLY = {"titles": False, "source_weight": 1}
 
 LGDSC = System("LGDSC", Lgdsc)
 HSSC = System("HSSC", Hssc)
-DUAL_VIEW = System("Dual-view", DualView, {"source_weight": 0.1, "summary_weight": 0.1, "consistency_weight": 0.1})
+# Dual-view's weights go with its own title loss, a mean over words. Summed as in Eq. 22, titles would swamp the rest.
+_DUAL_VIEW_LOSS = {"source_weight": 0.1, "summary_weight": 0.1, "consistency_weight": 0.1, "sum_title_loss": False}
+DUAL_VIEW = System("Dual-view", DualView, _DUAL_VIEW_LOSS)
 BASELINES = [
     System("BiGRU-Attention", SourceGlimpse, _RATING_ONLY),
     System("DARLM", Darlm, _RATING_ONLY),
