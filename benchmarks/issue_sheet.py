@@ -3,8 +3,8 @@
     python -m benchmarks.issue_sheet DATA/exports --draw drawn.csv
     python -m benchmarks.issue_sheet --score results/issue-sheet.csv
 
-A name passes if it is specific, is true to its quotes, and has no twin above it. A quote passes if it reports its issue.
-Quotes are drawn from all of an issue's statements. The committed sheet leaves out the `shown` column, which is review text.
+A name passes if it is specific, is true to its quotes, and has no twin above it. Quotes are drawn from all of an
+issue's statements, and pass if they report it. The committed sheet lacks the column `shown`, which is review text.
 """
 
 import argparse
