@@ -37,7 +37,7 @@ TAGGER = {
     "check_every": 10_000,
 }
 # Lower than the one that finds most exact spans: a report sets doubtful statements aside unless they fit an issue.
-THRESHOLD = 0.4
+THRESHOLD = 0.3
 
 ABOUT = f"""Marks the problems, safety reports and requests in English reviews, and gives each a vector by which reports
 group them into issues.

@@ -13,7 +13,7 @@ from plaudit.text.targets import OUTSIDE, sentence_numbers
 from plaudit.text.tokens import Tokens
 
 # Labellers agree on a statement's core more than on its edges, so it runs on while tokens stay this near its threshold.
-_EDGE_SHARE = 0.6
+_EDGE_SHARE = 0.4
 
 
 class StatementTagger:

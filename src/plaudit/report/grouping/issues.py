@@ -15,7 +15,7 @@ from plaudit.runtime.encoder import StatementEncoder, unit
 NO_ISSUE, DROPPED = -1, -2
 
 _ROUNDS = 3
-_COVERED = 0.6  # a discovered centre this near to a given one is that issue
+_COVERED = 0.5  # a discovered centre this near to a given one is that issue
 _ONE_MEANING = 0.45  # a given issue's examples that are less alike, as after a merge, keep centres of their own
 _ENOUGH_EXAMPLES = 3
 _RULED_OUT = 0.8
