@@ -17,7 +17,7 @@ import plaudit
 from plaudit.report import make_report
 from plaudit.runtime.analyzer import Analyzer
 
-EXPORTS = ["uber.csv", "amazon-us-microwaves.tsv", "google-play.csv", "amazon-2018-magazines.json.gz", "flipkart.csv"]
+EXPORTS = ["uber.csv", "amazon-us-microwaves.xlsx", "google-play.csv", "amazon-2018-magazines.json.gz", "flipkart.csv"]
 LEADING, QUOTES_AN_EXPORT, SHOWN = 10, 20, 6
 COLUMNS = ["judged", "export", "rank", "issue", "row", "field", "start", "end", "passes", "why not", "shown"]
 

@@ -68,7 +68,8 @@ def group_statements(
     ones = np.ones(len(texts))
     # Unhappy reviews weigh most, so that the finest distinctions are drawn where the stars are lost.
     severities = ones if stars is None else np.interp(np.nan_to_num(stars, nan=1), [2, 4], [1, 0.3])
-    wordings = Wordings(texts, ones if probabilities is None else probabilities, severities, encoder)
+    is_request = np.array([kind == "request" for kind in kinds], float)
+    wordings = Wordings(texts, is_request, ones if probabilities is None else probabilities, severities, encoder)
     named = [*given, *dropped]
     owner, closeness = _place(wordings, named)
     of_statement = owner[wordings.of_statement]
@@ -88,7 +89,7 @@ def group_statements(
         examples = [wordings.quotes[at] for at in _examples(wordings, own)]
         if number < len(given):
             groups.append(Group(given[number].name, given[number].kind or kind, examples, number))
-        elif names := namer.names_for(_centre(wordings, own), central, taken):
+        elif not wordings.are_vague(own) and (names := namer.names_for(_centre(wordings, own), central, taken)):
             groups.append(Group(names[0], kind, examples, None))
             taken.add(names[0].casefold())
         else:

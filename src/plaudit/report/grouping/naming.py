@@ -13,9 +13,10 @@ from plaudit.runtime.encoder import StatementEncoder
 
 _CANDIDATES = 40
 _QUOTE_WORDS = range(2, 8)
-_QUOTE_HANDICAP = 0.07  # a quote is part of its own centre, and reads less well than a name
+_QUOTE_HANDICAP = 0.13  # a quote is part of its own centre, and reads less well than a name
 _UNSAID_COST = 0.16
 _LEAST_COST_SHARE = 0.4  # with no English quote, plain names are still the safer ones
+_ALIEN_COST, _ENOUGH_TO_TELL = 0.25, 1_000  # of a word that none of an export's many wordings has
 _WELL_SAID = 0.15  # the share of a group's quotes that bear a word out
 
 
@@ -26,6 +27,8 @@ class Namer:
         uses = Counter(word for name in self._names for word in set(key_of(name)))
         commonest = max(uses.values())
         self._rarity = {word: log(commonest / count) / log(commonest + 1) for word, count in uses.items()}
+        self._heard = {word for quote in wordings.quotes[: 5 * _ENOUGH_TO_TELL] for word in key_of(quote)}
+        self._alien_cost = _ALIEN_COST * min(1, len(wordings.quotes) / _ENOUGH_TO_TELL)
 
     def names_for(self, centre: np.ndarray, members: Sequence[int], taken: Collection[str] = ()) -> list[str]:
         """The best first. `members` are wordings, the most central first, and `taken` names are case-folded.
@@ -40,7 +43,9 @@ class Namer:
 
         def unsaid(name: str) -> float:
             support = {word: min(1, said[word] / (_WELL_SAID * max(len(english), 1))) for word in key_of(name)}
-            return sum(self._rarity.get(word, 1) ** 2 * (1 - share) for word, share in support.items())
+            alien = sum(self._rarity.get(word, 1) for word in support if not said[word] and word not in self._heard)
+            weak = sum(self._rarity.get(word, 1) ** 2 * (1 - share) for word, share in support.items())
+            return cost * weak + self._alien_cost * alien * len(english) / len(quotes)
 
         cosines = self._points @ centre
         scores = {self._names[at]: cosines[at] for at in np.argsort(-cosines, kind="stable")[:_CANDIDATES]}
@@ -48,7 +53,7 @@ class Namer:
             if len(quote.split()) in _QUOTE_WORDS and not has_hidden(quote) and quote in english:
                 own_share = (1 - _QUOTE_HANDICAP) / (4 * len(members))
                 scores.setdefault(_as_name(quote), self._wordings.points[member] @ centre - _QUOTE_HANDICAP - own_share)
-        ranked = sorted(scores, key=lambda name: cost * unsaid(name) - scores[name])
+        ranked = sorted(scores, key=lambda name: unsaid(name) - scores[name])
         return [name for name in [*ranked, *quotes] if name.casefold() not in taken]
 
 

@@ -15,7 +15,7 @@ MOST_COMPLAINED_OF, MOST_PRAISED = 60, 30
 # A term of one review is a topic only while there are fewer topics than this.
 _FEW_TOPICS = 10
 _MOST_TERMS = 2500
-_SAME_MEANING = 0.63
+_SAME_MEANING = 0.7
 _HEAD_START = 3
 # Whatever means the same as this word is no topic.
 _PRODUCT = "product"

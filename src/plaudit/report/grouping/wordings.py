@@ -12,7 +12,8 @@ from plaudit.text.markup import plain
 _SURE = 0.5
 _VAGUE = 0.75  # the cosine to the encoder's bare verdicts past which a statement names nothing to fix
 _JOINS, _DOUBT = 0.45, 0.3  # a statement needs this cosine to join a centre, and more as its probability falls
-_MEAN_PRIOR = 50
+_VAGUE_GROUP = 0.55  # the same for the mean of many
+_MEAN_PRIOR, _WISH_PRIOR = 50, 20
 
 
 def wording_of(text: str) -> str:
@@ -27,11 +28,17 @@ class Wordings:
     """`of_statement` gives each statement's wording. The other arrays have an entry for each wording.
 
     What all of an export's statements share, such as being about rides, tells none apart, so `points` are the
-    encoder's `vectors` less most of their mean.
+    encoder's `vectors` less most of their mean. They also lack the direction that requests share, or every rare wish
+    would fall into one issue.
     """
 
     def __init__(
-        self, texts: Sequence[str], probabilities: np.ndarray, severities: np.ndarray, encoder: StatementEncoder
+        self,
+        texts: Sequence[str],
+        is_request: np.ndarray,
+        probabilities: np.ndarray,
+        severities: np.ndarray,
+        encoder: StatementEncoder,
     ) -> None:
         self._encoder = encoder
         keys = list(map(wording_of, texts))
@@ -46,6 +53,8 @@ class Wordings:
         mean = self.vectors.sum(axis=0) / (len(self.keys) + _MEAN_PRIOR)
         # A long mean is itself an issue, that nearly every statement reports.
         self._mean = mean * min(1, 2 * (1 - np.linalg.norm(mean)))
+        wishes = self.vectors[self._greatest(is_request) > 0] - self._mean
+        self._wishing = unit(wishes.sum(axis=0)) * (len(wishes) / (len(wishes) + _WISH_PRIOR)) ** 0.5
         self.points = self.centred(self.vectors)
 
         # Rounded, since a saved result and a fresh one differ in their last digits.
@@ -54,7 +63,12 @@ class Wordings:
         self.bars = np.where(self.is_vague, np.inf, _JOINS + _DOUBT * (1 - self._probability))
 
     def centred(self, vectors: np.ndarray) -> np.ndarray:
-        return unit(vectors - self._mean)
+        points = vectors - self._mean
+        return unit(points - (points @ self._wishing)[..., None] * self._wishing)
+
+    def are_vague(self, places: np.ndarray) -> bool:
+        """Whether all that these wordings share is displeasure."""
+        return bool(unit(self.vectors[places].sum(axis=0)) @ self._encoder.verdict > _VAGUE_GROUP)
 
     def points_of(self, texts: Sequence[str]) -> np.ndarray:
         return self.centred(self._encoder.embed(list(map(wording_of, texts))))
