@@ -10,7 +10,7 @@ import numpy as np
 from plaudit.report.analysis import change_sentences, comparisons, descriptions, sentences
 from plaudit.report.analysis.findings import Findings
 from plaudit.report.analysis.periods import Calendar, calendar_of
-from plaudit.report.analysis.placement import PlacedIssues, PlacedTopics, place_opinions, place_statements
+from plaudit.report.analysis.placement import PlacedIssues, PlacedTopics, place_opinions, place_statements, read_usage
 from plaudit.report.analysis.quotes import StatementQuotes, topic_quotes
 from plaudit.report.analysis.ranking import Membership
 from plaudit.report.analysis.review_list import ReviewList
@@ -57,8 +57,9 @@ def find(
     reviews, count = collected.reviews, len(collected.reviews)
     saved = [export.path.resolve() for export in tables.exports] if tables.saved else []
     stepped: Any = SteppedEncoder(encoder, partial(progress, "Grouping"), saved)
-    issues = place_statements(collected, stepped, given, previous)
-    topics = place_opinions(collected, encoder, given, progress)
+    usage = read_usage(collected, progress)
+    issues = place_statements(collected, stepped, given, previous, usage.subjects())
+    topics = place_opinions(collected, usage, encoder, given, progress)
     views = _views(collected, issues, topics)
     review_list = ReviewList(collected, issues, topics.mentions)
     quotes = StatementQuotes(review_list, collected.statements, issues)

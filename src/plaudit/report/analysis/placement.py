@@ -35,11 +35,19 @@ class PlacedTopics(Tagged):
     praise: Membership
 
 
+def read_usage(collected: Collected, progress: Progress) -> Usage:
+    reviews, usage = collected.reviews, Usage()
+    for review, content in enumerate(_read_all(collected, lambda done: progress("Grouping", 0, len(reviews)))):
+        product = reviews.product[review]
+        usage.add(content.text, content.opinions, None if product == UNKNOWN else reviews.product_names[product])
+    return usage
+
+
 def place_statements(
-    collected: Collected, encoder: StatementEncoder, given: TopicSet, previous: Previous | None
+    collected: Collected, encoder: StatementEncoder, given: TopicSet, previous: Previous | None, products: list[str]
 ) -> PlacedIssues:
     """An issue that no review reports is kept only if the user named it."""
-    found = find_issues(collected.statements, collected.reviews.stars, encoder, given, previous)
+    found = find_issues(collected.statements, collected.reviews.stars, encoder, given, previous, products)
 
     def table_of(issue: Indices, count: int) -> Membership:
         return Membership(collected.statements.review[issue >= 0], issue[issue >= 0], len(collected.reviews), count)
@@ -54,12 +62,9 @@ def place_statements(
 
 
 def place_opinions(
-    collected: Collected, encoder: StatementEncoder, given: TopicSet, progress: Progress
+    collected: Collected, usage: Usage, encoder: StatementEncoder, given: TopicSet, progress: Progress
 ) -> PlacedTopics:
-    reviews, usage = collected.reviews, Usage()
-    for review, content in enumerate(_read_all(collected, lambda done: progress("Finding topics", 0, len(reviews)))):
-        product = reviews.product[review]
-        usage.add(content.text, content.opinions, None if product == UNKNOWN else reviews.product_names[product])
+    reviews = collected.reviews
     entries, ignore = choose_topics(usage, encoder, given)
     contents = _read_all(collected, lambda done: progress("Finding topics", done, len(reviews)))
     tagged = tag_reviews(contents, reviews.stars, Matcher(entries, ignore, len(given.topics)), len(entries))

@@ -6,6 +6,7 @@ The cosines here were chosen with `python -m benchmarks.issues`.
 import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.special import softmax
 
 from plaudit.runtime.encoder import unit
 
@@ -13,6 +14,7 @@ SAMPLE = 3_000
 MOST_CLUSTERS = 75
 _WARD_HEIGHT = 1.1  # below it clusters always merge, which is what decides in a small export
 _TWINS = 0.75  # centres this near are one
+_NAMESAKES, _NAME_SHARPNESS = 0.22, 15
 _NEIGHBOURS, _NEIGHBOURLY = 8, 0.5
 _ROWS_AT_ONCE = 8_192
 
@@ -50,6 +52,16 @@ def without_twins(totals: np.ndarray, twins: float = _TWINS) -> np.ndarray:
     if len(totals) < 2:
         return totals
     owner = fcluster(linkage(_distances(unit(totals)), "average"), 1 - twins, "distance") - 1
+    return sums(totals, np.ones(len(totals)), owner, owner.max() + 1)
+
+
+def without_namesakes(totals: np.ndarray, names: np.ndarray) -> np.ndarray:
+    """Add up the vectors that are fairly near and that the same `names` suit: one issue, told in two kinds of words."""
+    if len(totals) < 2:
+        return totals
+    named = unit(softmax(_NAME_SHARPNESS * unit(totals) @ names.T, axis=1) @ names)
+    distances = np.maximum(_distances(unit(totals)) / 2, _distances(named) * 2)
+    owner = fcluster(linkage(distances, "average"), _NAMESAKES, "distance") - 1
     return sums(totals, np.ones(len(totals)), owner, owner.max() + 1)
 
 

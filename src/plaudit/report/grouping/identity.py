@@ -27,7 +27,12 @@ class Issues:
 
 
 def find_issues(
-    statements: Statements, stars: Floats, encoder: StatementEncoder, given: TopicSet, previous: Previous | None
+    statements: Statements,
+    stars: Floats,
+    encoder: StatementEncoder,
+    given: TopicSet,
+    previous: Previous | None,
+    products: list[str],
 ) -> Issues:
     before = [IssueEntry(**issue.model_dump(exclude={"rows"})) for issue in (previous and previous.issues) or ()]
     own, dropped = _with_previous_ids([issue for issue in given.issues if not issue.drop], before), given.dropped
@@ -41,6 +46,7 @@ def find_issues(
         encoder,
         probabilities=statements.probability,
         stars=stars[statements.review],
+        products=products,
         given=list(map(_as_given, known)),
         dropped=list(map(_as_given, dropped)),
         discover=given.discovers_issues,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plaudit.report.grouping.clusters import nearest, propose, sums, without_twins
+from plaudit.report.grouping.clusters import nearest, propose, sums, without_namesakes, without_twins
 from plaudit.report.grouping.naming import Namer
 from plaudit.report.grouping.wordings import Wordings
 from plaudit.results import STATEMENT_KINDS
@@ -60,16 +60,22 @@ def group_statements(
     *,
     probabilities: np.ndarray | None = None,
     stars: np.ndarray | None = None,
+    products: Sequence[str] = (),
     given: Sequence[GivenIssue] = (),
     dropped: Sequence[GivenIssue] = (),
     discover: bool = True,
 ) -> Grouping:
-    """The first four arguments, `probabilities` and `stars` (NaN where unknown) have an entry for each statement."""
+    """The first four arguments, `probabilities` and `stars` (NaN where unknown) have an entry for each statement.
+
+    `products` are the export's words for the product itself.
+    """
     ones = np.ones(len(texts))
     # Unhappy reviews weigh most, so that the finest distinctions are drawn where the stars are lost.
     severities = ones if stars is None else np.interp(np.nan_to_num(stars, nan=1), [2, 4], [1, 0.3])
     is_request = np.array([kind == "request" for kind in kinds], float)
-    wordings = Wordings(texts, is_request, ones if probabilities is None else probabilities, severities, encoder)
+    wordings = Wordings(
+        texts, is_request, ones if probabilities is None else probabilities, severities, encoder, products
+    )
     named = [*given, *dropped]
     owner, closeness = _place(wordings, named)
     of_statement = owner[wordings.of_statement]
@@ -133,7 +139,8 @@ def _discover(wordings: Wordings) -> np.ndarray:
         totals = sums(wordings.points, wordings.weights, owner, owner.max(initial=NO_ISSUE) + 1)
         centres = unit(without_twins(totals[totals.any(axis=1)]))
         owner, _ = _join(wordings, centres)
-    return centres
+    totals = sums(wordings.points, wordings.weights, owner, len(centres))
+    return unit(without_namesakes(totals[totals.any(axis=1)], wordings.name_points))
 
 
 def _join(wordings: Wordings, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -23,7 +23,7 @@ _WELL_SAID = 0.15  # the share of a group's quotes that bear a word out
 class Namer:
     def __init__(self, wordings: Wordings, encoder: StatementEncoder) -> None:
         self._wordings, self._names, self._is_english = wordings, encoder.names, encoder.is_english
-        self._points = wordings.centred(encoder.name_vectors)
+        self._points = wordings.name_points
         uses = Counter(word for name in self._names for word in set(key_of(name)))
         commonest = max(uses.values())
         self._rarity = {word: log(commonest / count) / log(commonest + 1) for word, count in uses.items()}

@@ -7,14 +7,13 @@ import numpy as np
 
 from plaudit.report.grouping.matching import Key, Matcher, key_of
 from plaudit.report.grouping.topics_file import TopicEntry, TopicSet
-from plaudit.report.grouping.usage import Term, Usage, product_terms
+from plaudit.report.grouping.usage import Term, Usage
 from plaudit.report.reviews import Floats
 from plaudit.runtime.encoder import StatementEncoder
 
 MOST_COMPLAINED_OF, MOST_PRAISED = 60, 30
 # A term of one review is a topic only while there are fewer topics than this.
 _FEW_TOPICS = 10
-_MOST_TERMS = 2500
 _SAME_MEANING = 0.7
 _HEAD_START = 3
 # Whatever means the same as this word is no topic.
@@ -36,11 +35,10 @@ def choose_topics(usage: Usage, encoder: StatementEncoder, given: TopicSet) -> t
     """The topics of `given`, first, and those found in the export; and the terms that are no topic."""
     if not given.discover or not usage.terms:
         return list(given.topics), list(given.ignore)
-    commonest = sorted(usage.terms, key=lambda key: (-usage.terms[key].uses, len(key), key))[:_MOST_TERMS]
-    terms = {key: usage.terms[key] for key in commonest}
+    terms = usage.commonest()
     vectors = dict(zip(terms, encoder.embed([term.spelling for term in terms.values()]), strict=True))
     claimed = {key_of(term) for topic in given.topics for term in topic.terms}
-    wholes = [term for term in [_PRODUCT, *product_terms(list(terms.values()))] if key_of(term) not in claimed]
+    wholes = [term for term in [_PRODUCT, *usage.product_terms()] if key_of(term) not in claimed]
     ignore = list(dict.fromkeys([*given.ignore, *wholes]))
     clusters = _merge(terms, vectors, encoder, given.topics, ignore)
     taken = {topic.name.casefold() for topic in given.topics}

@@ -13,6 +13,7 @@ from plaudit.report.reviews import Opinion
 _LONGEST_TERM = 60
 # What follows the start of a product's name is often a list of its parts.
 _WORDS_OF_NAME = 4
+_MOST_TERMS, _SUBJECT_USES = 2500, 200
 _WORD_BEFORE = re.compile(r"(\w+) $")
 _FEWEST_USES = 3
 _VARIED_TERMS = 10
@@ -59,8 +60,20 @@ class Usage:
                 term.words_before[before[1].lower()] += 1
                 term.capitalised += written.istitle() and written.isalpha()
 
+    def commonest(self) -> dict[Key, Term]:
+        keys = sorted(self.terms, key=lambda key: (-self.terms[key].uses, len(key), key))
+        return {key: self.terms[key] for key in keys[:_MOST_TERMS]}
 
-def product_terms(terms: list[Term]) -> list[str]:
+    def product_terms(self) -> list[str]:
+        return _product_terms(list(self.commonest().values()))
+
+    def subjects(self) -> list[str]:
+        """The product's own names, and the terms that a large export uses most, which may be others."""
+        leading = [term.spelling for term in list(self.commonest().values())[:3] if term.uses >= _SUBJECT_USES]
+        return [*self.product_terms(), *leading]
+
+
+def _product_terms(terms: list[Term]) -> list[str]:
     """Those in the products' names, written as proper names, pointed at, or used more than all the rest.
 
     `terms` come commonest first.

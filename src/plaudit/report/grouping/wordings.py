@@ -1,11 +1,14 @@
 """An export's distinct statements as points, in an order that does not depend on that of its rows."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from hashlib import blake2b
 
 import numpy as np
 
 from plaudit.report.grouping.clusters import SAMPLE
+from plaudit.report.grouping.matching import key_of
 from plaudit.runtime.encoder import StatementEncoder, unit
 from plaudit.text.markup import plain
 
@@ -13,6 +16,7 @@ _SURE = 0.5
 _VAGUE = 0.75  # the cosine to the encoder's bare verdicts past which a statement names nothing to fix
 _JOINS, _DOUBT = 0.45, 0.3  # a statement needs this cosine to join a centre, and more as its probability falls
 _VAGUE_GROUP = 0.55  # the same for the mean of many
+_NEEDED_BY = 6
 _MEAN_PRIOR, _WISH_PRIOR = 50, 20
 
 
@@ -22,6 +26,13 @@ def wording_of(text: str) -> str:
 
 def _lot(wording: str) -> float:
     return int.from_bytes(blake2b(wording.encode(errors="replace"), digest_size=6).digest()) / 2**48
+
+
+def _product_pattern(products: Sequence[str], names: Sequence[str]) -> re.Pattern[str] | None:
+    """A word that many issues' names need, such as "bluetooth", is left even if the product is called by it."""
+    uses = Counter(word for name in names for word in key_of(name))
+    terms = sorted(term.casefold() for term in products if any(uses[word] < _NEEDED_BY for word in key_of(term)))
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, reversed(terms)))})s?\b") if terms else None
 
 
 class Wordings:
@@ -39,8 +50,9 @@ class Wordings:
         probabilities: np.ndarray,
         severities: np.ndarray,
         encoder: StatementEncoder,
+        products: Sequence[str],
     ) -> None:
-        self._encoder = encoder
+        self._encoder, self._product = encoder, _product_pattern(products, encoder.names)
         keys = list(map(wording_of, texts))
         self.keys = sorted(set(keys), key=lambda key: (_lot(key), key))
         self.place = {key: number for number, key in enumerate(self.keys)}
@@ -48,14 +60,14 @@ class Wordings:
         spelled = dict(sorted(zip(keys, map(plain, texts), strict=True)))
         self.quotes = [spelled[key] for key in self.keys]
 
-        self.vectors = encoder.embed(self.keys)
+        self.vectors = self._embed(self.keys)
         self.is_vague = self.vectors @ encoder.verdict > _VAGUE
         mean = self.vectors.sum(axis=0) / (len(self.keys) + _MEAN_PRIOR)
         # A long mean is itself an issue, that nearly every statement reports.
         self._mean = mean * min(1, 2 * (1 - np.linalg.norm(mean)))
         wishes = self.vectors[self._greatest(is_request) > 0] - self._mean
         self._wishing = unit(wishes.sum(axis=0)) * (len(wishes) / (len(wishes) + _WISH_PRIOR)) ** 0.5
-        self.points = self.centred(self.vectors)
+        self.points, self.name_points = self.centred(self.vectors), self.centred(encoder.name_vectors)
 
         # Rounded, since a saved result and a fresh one differ in their last digits.
         self._probability, self._severity = self._greatest(probabilities).round(2), self._greatest(severities)
@@ -71,7 +83,11 @@ class Wordings:
         return bool(unit(self.vectors[places].sum(axis=0)) @ self._encoder.verdict > _VAGUE_GROUP)
 
     def points_of(self, texts: Sequence[str]) -> np.ndarray:
-        return self.centred(self._encoder.embed(list(map(wording_of, texts))))
+        return self.centred(self._embed(list(map(wording_of, texts))))
+
+    def _embed(self, keys: Sequence[str]) -> np.ndarray:
+        """That "the kettle leaks" and "it leaks" may be one issue, the encoder is not told what the product is."""
+        return self._encoder.embed([self._product.sub("product", key) for key in keys] if self._product else keys)
 
     def places_of(self, texts: Sequence[str]) -> list[int]:
         return [self.place[key] for key in map(wording_of, texts) if key in self.place]
