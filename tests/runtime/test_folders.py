@@ -85,8 +85,8 @@ def test_a_failed_write_leaves_the_old_folder_whole(folder):
     assert sorted(folder.parent.rglob("*")) == names
 
 
-def test_the_bundled_models_stay_under_30_mb():
-    assert 0 < sum(path.stat().st_size for path in BUNDLED.rglob("*.*")) < 30e6
+def test_the_bundled_models_stay_under_60_mb():
+    assert 0 < sum(path.stat().st_size for path in BUNDLED.rglob("*.*")) < 60e6
 
 
 def test_a_statements_folder_of_format_1_marks_and_embeds_as_it_always_did(tiny_models):

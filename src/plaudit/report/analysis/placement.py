@@ -37,7 +37,9 @@ class PlacedTopics(Tagged):
 
 def read_usage(collected: Collected, progress: Progress) -> Usage:
     reviews, usage = collected.reviews, Usage()
-    for review, content in enumerate(_read_all(collected, lambda done: progress("Grouping", 0, len(reviews)))):
+    for review, content in enumerate(
+        _read_all(collected, lambda done: progress("Analyzing", len(reviews), len(reviews)))
+    ):
         product = reviews.product[review]
         usage.add(content.text, content.opinions, None if product == UNKNOWN else reviews.product_names[product])
     return usage

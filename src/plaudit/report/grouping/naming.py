@@ -14,7 +14,7 @@ from plaudit.runtime.encoder import StatementEncoder
 _CANDIDATES = 40
 _QUOTE_WORDS = range(2, 8)
 _QUOTE_HANDICAP = 0.13  # a quote is part of its own centre, and reads less well than a name
-_UNSAID_COST = 0.16
+_UNSAID_COST = 0.08
 _LEAST_COST_SHARE = 0.4  # with no English quote, plain names are still the safer ones
 _ALIEN_COST, _ENOUGH_TO_TELL = 0.25, 1_000  # of a word that none of an export's many wordings has
 _WELL_SAID = 0.15  # the share of a group's quotes that bear a word out
