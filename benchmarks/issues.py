@@ -1,6 +1,6 @@
 """How well a report's issues match an answer key, and at which stage the rest is lost.
 
-    python -m benchmarks.issues DATA microwaves uber [--model DIR] [--details]
+    python -m benchmarks.issues DATA microwaves uber [--model DIR] [--multilingual] [--text-column NAME] [--details]
 
 DATA holds `exports/`, and `issues/` with the keys and their `score.py`.
 """
@@ -10,6 +10,8 @@ import json
 import runpy
 import tempfile
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,15 +22,16 @@ from benchmarks.planting import Remembering
 from plaudit.report import make_report
 from plaudit.report.analysis.findings import Findings
 from plaudit.runtime.encoder import unit
+from plaudit.tables.rows import ReadOptions
 
 Key = dict[str, Any]
 
 
-def described(key: Key, export: Path, analyzer: Remembering, folder: Path, scorer: dict[str, Any]) -> float:
+def described(key: Key, make: Callable[..., Findings], folder: Path, scorer: dict[str, Any]) -> float:
     """The mean F1 of the key's issues when the user gives their names and descriptions."""
     issues = [{"name": issue["name"], "description": issue.get("description", "")} for issue in key["issues"]]
     (topics := folder / "topics.toml").write_text(tomli_w.dumps({"format": 2, "discover": False, "issue": issues}))
-    report = make_report(export, topics=topics, analyzer=analyzer).report
+    report = make(topics=topics).report
     found = {issue.name: {origin.row for origin in issue.rows} & set(key["rows"]) for issue in report.issues}
     scored = [issue for issue in key["issues"] if len(issue["rows"]) >= scorer["SMALLEST_ISSUE"]]
     return float(np.mean([scorer["f1"](set(issue["rows"]), found[issue["name"]]) for issue in scored]))
@@ -74,15 +77,22 @@ def main() -> None:
     parser.add_argument("keys", nargs="+")
     parser.add_argument("--model", action="append", default=[])
     parser.add_argument("--details", action="store_true", help="print each of the key's issues with its partner")
+    parser.add_argument("--multilingual", action="store_true")
+    parser.add_argument("--text-column")
     given = parser.parse_args()
-    scorer, analyzer = runpy.run_path(str(given.data / "issues" / "score.py")), Remembering(*given.model)
+    scorer, options = (
+        runpy.run_path(str(given.data / "issues" / "score.py")),
+        ReadOptions(text_column=given.text_column),
+    )
+    analyzer = Remembering(*given.model, multilingual=given.multilingual)
     for name in given.keys:
         key = json.loads((given.data / "issues" / f"{name}.json").read_bytes())
         export = given.data / "exports" / key["export"]
         with tempfile.TemporaryDirectory() as folder:
-            findings = make_report(export, json=(written := Path(folder, "findings.json")), analyzer=analyzer)
+            report = partial(make_report, export, options=options, analyzer=analyzer)
+            findings = report(json=(written := Path(folder, "findings.json")))
             scores = scorer["scores"](key, json.loads(written.read_bytes()))
-            scores["described F1"] = described(key, export, analyzer, Path(folder), scorer)
+            scores["described F1"] = described(key, report, Path(folder), scorer)
         said = statements_by_row(findings, key)
         scores["with true centres"] = scorer["issue_f1"](key, with_true_centres(key, said, analyzer))
         scores["with true placing"] = scorer["issue_f1"](key, with_true_placing(key, said))

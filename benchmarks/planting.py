@@ -24,8 +24,9 @@ COMPLAINTS = tomllib.loads(Path(__file__).with_name("planted_complaints.toml").r
 class Remembering:
     """The bundled models, and their encoder, run once on each text however many reports hold it."""
 
-    def __init__(self, *models: str) -> None:
-        self._analyzer, self.encoder = plaudit.load(*models, threads=1), self
+    def __init__(self, *models: str, multilingual: bool = False) -> None:
+        self._analyzer, self.encoder = plaudit.load(*models, threads=1, multilingual=multilingual), self
+        self.multilingual = multilingual
         self._results: dict[tuple[str, ...], Result] = {}
         self._vectors: dict[str, np.ndarray] = {}
 

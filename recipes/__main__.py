@@ -1,4 +1,4 @@
-"""Train a bundled model: python -m recipes rating|aspects|statements DATA -o DIR."""
+"""Train a bundled model: python -m recipes rating|aspects|statements|multilingual DATA -o DIR."""
 
 import argparse
 from dataclasses import replace
@@ -9,6 +9,7 @@ from plaudit.training.job import Job
 from plaudit.training.saving import save_model
 from recipes import aspects, distilled_aspects, distilled_rating, rating
 from recipes.corpora import read_corpora, validation_rows
+from recipes.multilingual import bundle as multilingual
 from recipes.statements import bundle
 from recipes.texts import HELD_OUT, read_reviews
 
@@ -41,7 +42,7 @@ def make_aspects(given: argparse.Namespace, job: Job, command: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=["rating", "aspects", "statements"])
+    parser.add_argument("kind", choices=["rating", "aspects", "statements", "multilingual"])
     parser.add_argument("data", type=Path, help="the folder that holds reviews/, aspects/, statements/ and so on")
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--teacher", metavar="ENCODER", help="a Hugging Face encoder to distil from")
@@ -58,8 +59,8 @@ def main() -> None:
         log=print,
     )
     command = f"    python -m recipes {given.kind} DATA -o DIR --seed {given.seed}"
-    if given.kind == "statements":
-        bundle.make(given.data, given.output, job, command)
+    if given.kind in ("statements", "multilingual"):
+        (bundle if given.kind == "statements" else multilingual).make(given.data, given.output, job, command)
         return
     command += f" --teacher {given.teacher}" if given.teacher else ""
     command += " ".join([" --without", *given.without])

@@ -16,7 +16,7 @@ from zipfile import ZipFile
 import pyarrow as pa
 
 from plaudit.errors import DataError, ModelError, needs_extra
-from plaudit.runtime.analyzer import Analyzer, analyzer_for, load
+from plaudit.runtime.analyzer import Analyzer, Multilingual, analyzer_for, load
 from plaudit.runtime.arguments import checked_tasks
 from plaudit.runtime.folder import BUNDLED, MANIFEST, Folder, open_folder
 from plaudit.runtime.hub import open_model
@@ -51,20 +51,27 @@ def analyze(
     tasks: Iterable[str] | None = None,
     models: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
     output_column: str = RESULT_COLUMN,
+    multilingual: Multilingual = False,
 ) -> DataFrame:
     """Return `dataframe` with one more column: a struct with the fields of `Result.to_dict`.
 
     `tasks` is any of rating, title, highlights, aspects and statements; all by default. `models` are folders on the
     driver, or hf://owner/name; each replaces the bundled model of its kind, and is shipped to the executors.
-    `plaudit report` reads the frame's Parquet output if `output_column` is left as it is.
+    `plaudit report` reads the frame's Parquet output if `output_column` is left as it is. `multilingual` is as in
+    `plaudit.load`: the driver finds the encoder and ships it, so executors need no network.
     """
     asked = checked_tasks(tasks)
     position = _text_position(dataframe, text_column)
     if output_column.lower() in map(str.lower, dataframe.columns):
         raise DataError(f"The data frame has a column {output_column!r} already. Drop it, or pass output_column.")
     folders = [open_model(model) for model in ([models] if isinstance(models, str | os.PathLike) else models)]
-    analyzer = load(*(folder.path for folder in folders))
-    archives = {folder.manifest.kind: _ship(dataframe.sparkSession, folder) for folder in folders}
+    analyzer = load(*(folder.path for folder in folders), multilingual=multilingual)
+    session = dataframe.sparkSession
+    archives: dict[str, str] = {
+        folder.manifest.kind: _ship(session, folder.fingerprint, _files_of(folder)) for folder in folders
+    }
+    if network := analyzer.multilingual_network:
+        archives["multilingual"] = _ship(session, network.manifest.fingerprint, network.files)
     found = tuple(
         _Model(model["kind"], model["fingerprint"], archives.get(model["kind"])) for model in analyzer.describe_models()
     )
@@ -89,13 +96,17 @@ def _text_position(dataframe: DataFrame, text_column: str) -> int:
     return places[0]
 
 
-def _ship(session: SparkSession, folder: Folder) -> str:
-    """Send a model folder to the executors, once, and return the name that they unpack it under."""
-    archive = _archive_folder() / f"plaudit-{folder.fingerprint}.zip"
+def _files_of(folder: Folder) -> dict[str, Path]:
+    return {name: folder.path / name for name in [MANIFEST, *folder.manifest.files]}
+
+
+def _ship(session: SparkSession, fingerprint: str, files: dict[str, Path]) -> str:
+    """Send a model's files to the executors, once, and return the name that they unpack it under."""
+    archive = _archive_folder() / f"plaudit-{fingerprint}.zip"
     if not archive.exists():
         with replacing(archive) as draft, ZipFile(draft, "w", strict_timestamps=False) as packed:
-            for name in [MANIFEST, *folder.manifest.files]:
-                packed.write(folder.path / name, name)
+            for name, path in files.items():
+                packed.write(path, name)
     # Sessions of one context share its archives, and may not add one twice. With Spark Connect, each has its own.
     shipped = _shipped.setdefault(getattr(session, "sparkContext", session), set())
     if archive.name not in shipped:
@@ -136,11 +147,14 @@ def _worker_analyzer(models: tuple[_Model, ...]) -> Analyzer:
     """Spark keeps a Python worker for each core from task to task, and this keeps the models in it."""
     from pyspark import SparkFiles  # executors have it, and a Spark Connect client does not
 
-    folders = []
-    for model in models:
-        folders.append(open_folder(Path(SparkFiles.get(model.archive)) if model.archive else BUNDLED / model.kind))
-        if folders[-1].fingerprint != model.fingerprint:
+    paths = {
+        model.kind: Path(SparkFiles.get(model.archive)) if model.archive else BUNDLED / model.kind for model in models
+    }
+    encoder = paths.pop("multilingual", None)
+    analyzer = analyzer_for(list(map(open_folder, paths.values())), 1, encoder or False)
+    for model, here in zip(models, analyzer.describe_models(), strict=True):
+        if here["fingerprint"] != model.fingerprint:
             raise ModelError(
                 f"This executor's bundled {model.kind} model is not the driver's. Install the same Plaudit on both."
             )
-    return analyzer_for(folders, threads=1)
+    return analyzer

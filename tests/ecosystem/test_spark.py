@@ -102,3 +102,9 @@ def test_damaged_bytes_and_doubled_columns_do_not_fail_the_job(spark):
 def test_a_mistake_is_refused_on_the_driver(reviews, column, more, cause):
     with pytest.raises(plaudit.DataError, match=cause):
         analyze(reviews, column, **more)
+
+
+def test_the_multilingual_encoder_is_shipped_to_the_executors(spark):
+    texts = spark.range(1, numPartitions=1).selectExpr("'La calidad es muy mala.' as text")
+    (row,) = analyze(texts, "text", tasks=["rating"], multilingual=True).collect()
+    assert (row.plaudit.language, row.plaudit.rating.label <= 2) == ("es", True)

@@ -191,3 +191,21 @@ def test_unclear_exports_are_mended_one_by_one(visit):
     third.get_by_label("Review", exact=True).select_option("title")
     expect(third.get_by_role("status")).to_have_text("That also changed Title from “title” to none.")
     assert serious_faults(page) == []
+
+
+def test_the_switch_for_languages_says_how_to_turn_it_on(visit):
+    page = visit()
+    analyze(page, "La batería es muy mala.")
+    expect(page.locator("#review-problem")).to_contain_text("Spanish")
+    expect(page.get_by_role("switch")).to_be_disabled()
+    expect(page.locator("#languages-hint")).to_contain_text("--multilingual")
+
+
+def test_the_switch_turns_other_languages_off(visit, watched):
+    watched.describe_models = lambda: [{"kind": "multilingual", "name": "bundled", "fingerprint": "0", "labels": []}]
+    page = visit()
+    expect(page.get_by_role("switch")).to_be_checked()
+    page.get_by_role("switch").uncheck()
+    with page.expect_request("**/v1/analyze") as sent:
+        analyze(page, "The lid leaks.")
+    assert sent.value.post_data_json["multilingual"] is False

@@ -60,6 +60,15 @@ Models = Annotated[
         help="A model folder or hf://owner/name, to replace the bundled model of its kind. Repeatable.",
     ),
 ]
+Multilingual = Annotated[
+    bool, typer.Option("--multilingual", help="Read other languages too. The first run downloads 480 MB.")
+]
+EncoderFolder = Annotated[
+    str | None,
+    typer.Option(
+        "--encoder-folder", metavar="DIR", help="As --multilingual, with the encoder's files from this folder."
+    ),
+]
 Threads = Annotated[int | None, typer.Option("--threads", min=1, metavar="N", help="Cores to use. All by default.")]
 
 
@@ -78,6 +87,11 @@ def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
     with_flags.__signature__ = Signature([*own, *flags])  # type: ignore[attr-defined]
     with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *flags]}
     return with_flags
+
+
+def languages(multilingual: bool, encoder_folder: str | None) -> dict[str, Any]:
+    """The keyword argument that these two flags amount to, if either was given."""
+    return {"multilingual": encoder_folder or True} if multilingual or encoder_folder else {}
 
 
 def read_changes(changes: list[str] | None) -> dict[str, Any]:

@@ -48,7 +48,11 @@ def _heading(row: Row, result: Result, labels: list[Label]) -> Text:
     if result.status != "ok":
         cause = f": {row.malformed}" if row.malformed else ""
         is_foreign = result.status == "unreadable" and result.language not in (None, ENGLISH)
-        status = f"Unreadable: in {name_of(str(result.language))}" if is_foreign else _STATUSES.get(result.status)
+        status = (
+            f"Unreadable: in {name_of(str(result.language))} (see --multilingual)"
+            if is_foreign
+            else _STATUSES.get(result.status)
+        )
         pieces.append(Text(inert((status or result.status) + cause), "yellow"))
     if result.rating:
         pieces.append(_rating(result.rating, labels))

@@ -11,7 +11,7 @@ from plaudit.corpora.statements import read_statements
 from plaudit.errors import DataError
 from plaudit.evaluation.kinds import SCORERS
 from plaudit.evaluation.scores import Evaluation
-from plaudit.runtime.analyzer import analyzer_for
+from plaudit.runtime.analyzer import Multilingual, analyzer_for
 from plaudit.runtime.folder import BUNDLED, MODEL_KINDS, Folder, RatingManifest, open_folder
 from plaudit.runtime.hub import open_model
 from plaudit.tables.paths import Paths, path_names
@@ -28,19 +28,20 @@ def evaluate(
     kind: str | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
     threads: int | None = None,
+    multilingual: Multilingual = False,
     on_open: Callable[[Tables], None] | None = None,
 ) -> Evaluation:
     """Score a model's exported graphs on labelled files.
 
     Without `model`, the bundled model of `kind` is scored: by default aspects or statements if the files mark them,
-    in that order, and otherwise rating.
+    in that order, and otherwise rating. `multilingual` is as in `load`.
     """
     if kind not in (None, *MODEL_KINDS):
         raise DataError(f"There is no kind of model {kind!r}. Choose rating, aspects or statements.")
     folder: Folder = open_folder(BUNDLED / (kind or _kind_of(files, options))) if model is None else open_model(model)
     if kind not in (None, folder.manifest.kind):
         raise DataError(f"{folder.path} holds a model of kind {folder.manifest.kind}, not {kind}. Leave out --kind.")
-    analyzer = analyzer_for([folder], threads)
+    analyzer = analyzer_for([folder], threads, multilingual)
     corpus: Corpus[Any]
     if isinstance(folder.manifest, RatingManifest):
         # Names must be spelled as the model spells them. Among numbers, a stray name is dropped, as in training.

@@ -24,6 +24,7 @@ _CHANGES = {
     "format": "version of Plaudit",
     "inputs": "input",
     "tasks": "choice of tasks",
+    "multilingual": "choice of --multilingual",
     "options": "choice of column or encoding options",
     "text_columns": "choice of column for the text (--text-column sets it)",
 }
@@ -38,6 +39,7 @@ def plan_for(tables: Tables, models: Sequence[dict[str, Any]], tasks: Sequence[s
         "tasks": tasks,
         "options": {name: value for name, value in asdict(options).items() if value is not None},
         "text_columns": [_text_columns(table.guess.texts) for table in tables.tables],
+        **({"multilingual": True} if any(model["kind"] == "multilingual" for model in models) else {}),
         "rows": tables.row_count,
         "part_rows": min(max(CHUNK_ROWS, tables.row_count // 1000), _MOST_PART_ROWS),
     }

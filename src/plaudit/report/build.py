@@ -18,6 +18,7 @@ from plaudit.report.reading.slices import Compare, Day, Selection, Where
 from plaudit.report.render.digest import write_digest
 from plaudit.report.render.page import write_page
 from plaudit.report.render.workbook import write_workbook
+from plaudit.runtime.analyzer import Multilingual
 from plaudit.support.atomic import replacing
 from plaudit.tables.output.writers import refuse_overwrite
 from plaudit.tables.paths import path_names
@@ -46,6 +47,7 @@ def make_report(
     analyzer: Analyzes | None = None,
     models: Sequence[File] = (),
     threads: int | None = None,
+    multilingual: Multilingual = False,
     progress: Progress | None = None,
     on_open: Callable[[Tables], None] | None = None,
 ) -> Findings:
@@ -54,9 +56,12 @@ def make_report(
     `html`, `json`, `xlsx`, `markdown` and `write_topics` name the files to write; `topics` names one to follow.
     `where` maps columns to a value or a list of alternatives; `since` and `until` are inclusive dates; `compare` is
     a column and two of its values; `previous` names earlier findings. Each also takes what its flag does.
-    Without an `analyzer`, `models` or the bundled ones are loaded. None runs on a row that has its result saved.
+    Without an `analyzer`, `models` or the bundled ones are loaded, with `multilingual` as in `load`. None runs on a
+    row that has its result saved.
     `progress(stage, done, total)` is called as the work goes on, and `on_open(tables)` once the columns are known.
     """
+    if multilingual and analyzer and not getattr(analyzer, "multilingual", False):
+        raise DataError("multilingual has no effect on a given analyzer. Load that with multilingual=True.")
     inputs = path_names(paths)
     asked: list[tuple[File | None, Writer]] = [
         (html, write_page),
@@ -80,7 +85,7 @@ def make_report(
     def load() -> Any:
         import plaudit
 
-        return plaudit.load(*models, threads=threads)
+        return plaudit.load(*models, threads=threads, multilingual=multilingual)
 
     with ExitStack() as stack:
         # Made first, so that a folder that cannot be written to is found before the work and not after it.
@@ -88,12 +93,16 @@ def make_report(
         tables = stack.enter_context(open_tables(inputs, options or ReadOptions()))
         if on_open:
             on_open(tables)
-        loaded = Models(analyzer, load)
+        loaded = Models(analyzer, load, multilingual=bool(multilingual))
+        if multilingual:
+            loaded.encoder  # noqa: B018  # any download, and any fault in it, comes before the work
         collected = collect(tables, selection, loaded, progress)
         if not len(collected.reviews):
             cause = what_was_read(collected.counts, stars=None)[-1] if collected.counts.total else "There are no rows."
             cause = " ".join([cause, *what_languages_were_left_out(collected.counts, collected.languages)])
-            remedy = "Name the reviews' column with --text-column, or pass --model for reviews in another language."
+            remedy = (
+                "Name the reviews' column with --text-column, or add --multilingual for reviews in another language."
+            )
             raise OptionError(f"No review could be analyzed. {cause}", remedy, "text_column")
         findings = find(
             collected,

@@ -1,6 +1,7 @@
 """The Analyzer: texts in, one result for each out."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
@@ -10,11 +11,16 @@ from plaudit.errors import DataError, ModelError
 from plaudit.results import Label, Result, Span
 from plaudit.runtime.arguments import Term, checked_tasks, checked_terms, result_for
 from plaudit.runtime.aspects import AspectFinder
-from plaudit.runtime.encoder import StatementEncoder, open_encoder
+from plaudit.runtime.encoder import StatementEncoder, encoder_folder, open_encoder
 from plaudit.runtime.english import language_judge
 from plaudit.runtime.folder import BUNDLED, MODEL_KINDS, AspectManifest, Folder, Manifest, RatingManifest, open_folder
 from plaudit.runtime.graphs import Graphs, OnnxGraphs
 from plaudit.runtime.hub import open_model
+from plaudit.runtime.multilingual.encoder import MultilingualEncoder
+from plaudit.runtime.multilingual.network import MultilingualNetwork
+from plaudit.runtime.multilingual.outputs import STARS
+from plaudit.runtime.multilingual.reader import TASKS as MULTILINGUAL_TASKS
+from plaudit.runtime.multilingual.reader import MultilingualReader, Request
 from plaudit.runtime.rater import Rater
 from plaudit.runtime.statements import StatementTagger
 from plaudit.text.indexing import Indexer, batches_by_length
@@ -26,6 +32,8 @@ MAX_CHARACTERS = 100_000
 _CHARACTERS_AT_ONCE = 2_000_000
 
 Model = Rater | AspectFinder | StatementTagger
+# Whether to read other languages, or the folder of the encoder to read them with.
+Multilingual = bool | str | os.PathLike[str]
 
 
 class Analyzer:
@@ -40,7 +48,9 @@ class Analyzer:
         threads: int = 1,
         batch_tokens: int = 4096,
         folders: Sequence[Folder] = (),
+        others: MultilingualReader | None = None,
     ) -> None:
+        self._others = others
         self._rater, self._finder, self._tagger = rater, finder, tagger
         self._threads, self._batch_tokens, self._folders = threads, batch_tokens, folders
         self._bundled = {folder.manifest.kind for folder in folders if folder.path.parent == BUNDLED}
@@ -50,14 +60,30 @@ class Analyzer:
         """The rating model's labels, in order."""
         return list(self._rater.manifest.labels) if self._rater else []
 
+    @property
+    def multilingual(self) -> bool:
+        """Whether it reads other languages too."""
+        return self._others is not None
+
+    @property
+    def multilingual_network(self) -> MultilingualNetwork | None:
+        return self._others.network if self._others else None
+
+    def english_only(self) -> "Analyzer":
+        """An analyzer that shares this one's models, but for the multilingual one."""
+        options: dict[str, Any] = {"threads": self._threads, "batch_tokens": self._batch_tokens}
+        return Analyzer(self._rater, self._finder, self._tagger, folders=self._folders, **options)
+
     @cached_property
     def encoder(self) -> StatementEncoder:
         """What reports group statements with."""
+        if self._others:
+            return MultilingualEncoder(encoder_folder(self._folders), self._others.network, self._threads)
         return open_encoder(self._folders, self._threads)
 
     def describe_models(self) -> list[dict[str, Any]]:
         """The kind, name, fingerprint and labels of each model in use."""
-        return [
+        models: list[dict[str, Any]] = [
             {
                 "kind": folder.manifest.kind,
                 "name": "bundled" if folder.path.parent == BUNDLED else folder.path.absolute().name,
@@ -66,6 +92,10 @@ class Analyzer:
             }
             for folder in self._folders
         ]
+        if self._others:
+            fingerprint = self._others.network.manifest.fingerprint
+            models.append({"kind": "multilingual", "name": "bundled", "fingerprint": fingerprint, "labels": [*STARS]})
+        return models
 
     def analyze(
         self,
@@ -110,16 +140,28 @@ class Analyzer:
 
         jobs: list[Callable[[], None]] = []
         possible: list[str] = []
+        handed_on: defaultdict[int, list[str]] = defaultdict(list)
         for model in (self._rater, self._finder, self._tagger):
             if model and (tasks := [task for task in asked if task in model.tasks]):
                 possible += tasks
                 readable = [row for row in has_words if self._reads(model, reviews[row], languages[row])]
                 for row in set(has_words) - set(readable):
-                    results[row].skipped |= dict.fromkeys(tasks, "unreadable")
+                    if self._hands_on(model, languages[row]):
+                        handed_on[row] += [task for task in tasks if task in MULTILINGUAL_TASKS]
+                        results[row].skipped |= {
+                            task: "english_only" for task in tasks if task not in MULTILINGUAL_TASKS
+                        }
+                    else:
+                        results[row].skipped |= dict.fromkeys(tasks, "unreadable")
                 lengths = [len(reviews[row].words) for row in readable]
                 for batch in batches_by_length(lengths, self._batch_tokens, self._batch_tokens // 32):
                     jobs.append(partial(fill, model, [readable[place] for place in batch]))
-        self._run(jobs)
+        requests = [
+            Request(results[row], reviews[row], tasks, None if terms is None else _term_spans(reviews[row], terms[row]))
+            for row, tasks in handed_on.items()
+            if tasks
+        ]
+        self._run([*jobs, *self._multilingual_jobs(requests)])
 
         for result in (results[row] for row in has_words):
             if possible and len(result.skipped) == len(possible):
@@ -131,7 +173,22 @@ class Analyzer:
         """The bundled models read English. A user's may have learned any language, so its own words decide."""
         if model.manifest.kind in self._bundled and (language.is_foreign or language.code == ENGLISH):
             return not language.is_foreign
+        if language.is_foreign and self._hands_on(model, language):
+            english = Indexer(language_judge().english)
+            if model.indexer.known_share(review.words) <= english.known_share(review.words):
+                return False
         return model.indexer.can_read(review.words, model.manifest.readable_share)
+
+    def _hands_on(self, model: Model, language: Language) -> bool:
+        """Whether the multilingual model stands in where `model` cannot read a review. It answers in five stars."""
+        is_alike = not isinstance(model, Rater) or tuple(model.manifest.labels) == STARS
+        return self.multilingual and is_alike and (language.is_foreign or model.manifest.kind in self._bundled)
+
+    def _multilingual_jobs(self, requests: list[Request]) -> Iterator[Callable[[], None]]:
+        lengths = [len(request.review.words) for request in requests]
+        if self._others:
+            for batch in batches_by_length(lengths, self._batch_tokens, self._batch_tokens // 32):
+                yield partial(self._others.fill, [requests[place] for place in batch])
 
     def _run(self, jobs: list[Callable[[], None]]) -> None:
         if self._threads == 1 or len(jobs) < 3:
@@ -142,24 +199,30 @@ class Analyzer:
                 list(pool.map(lambda job: job(), jobs))
 
 
-def load(*model_dirs: str | os.PathLike[str], threads: int | None = None) -> Analyzer:
+def load(
+    *model_dirs: str | os.PathLike[str], threads: int | None = None, multilingual: Multilingual = False
+) -> Analyzer:
     """Load the bundled models, or folders in their place: each replaces the bundled model of its kind.
 
-    `threads` is how many cores one call may use; all by default.
+    `threads` is how many cores one call may use; all by default. With `multilingual`, reviews in other languages are
+    read too, by an encoder that is downloaded once; a path in place of True names a folder that holds it.
     """
     folders: dict[str, Folder] = {}
     for folder in map(open_model, model_dirs):
         if (rival := folders.setdefault(folder.manifest.kind, folder)) is not folder:
             raise ModelError(f"{rival.path} and {folder.path} are both {folder.manifest.kind} models. Give one.")
-    return analyzer_for([folders.get(kind) or open_folder(BUNDLED / kind) for kind in MODEL_KINDS], threads)
+    chosen = [folders.get(kind) or open_folder(BUNDLED / kind) for kind in MODEL_KINDS]
+    return analyzer_for(chosen, threads, multilingual)
 
 
-def analyzer_for(folders: Sequence[Folder], threads: int | None = None) -> Analyzer:
+def analyzer_for(folders: Sequence[Folder], threads: int | None = None, multilingual: Multilingual = False) -> Analyzer:
     threads = core_count() if threads is None else threads
     if threads < 1:
         raise DataError(f"threads is {threads}. Give 1 or more.")
     parts = [(folder.manifest, folder.indexer, OnnxGraphs(folder.path)) for folder in folders]
-    return assemble(parts, threads=threads, folders=folders)
+    encoder = multilingual if isinstance(multilingual, str | os.PathLike) else None
+    others = MultilingualReader(MultilingualNetwork(encoder)) if multilingual else None
+    return assemble(parts, threads=threads, folders=folders, others=others)
 
 
 def assemble(parts: Iterable[tuple[Manifest, Indexer, Graphs]], **options: Any) -> Analyzer:

@@ -1,6 +1,7 @@
 """Runs a model folder's ONNX graphs."""
 
 import threading
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -19,10 +20,13 @@ class Graphs(Protocol):
 
 
 class OnnxGraphs:
-    """Opens each graph on first use, so a task that is not asked for costs nothing."""
+    """Opens each graph on first use, so a task that is not asked for costs nothing.
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder.absolute()
+    `fillers` give, by graph, the weights of those that are stored without any.
+    """
+
+    def __init__(self, folder: Path, fillers: Mapping[str, Callable[[], dict[str, np.ndarray]]] | None = None) -> None:
+        self._folder, self._fillers = folder.absolute(), fillers or {}
         self._manifest = self._stored_manifest()
         self._sessions: dict[str, tuple[Any, list[str]]] = {}
         self._opening = threading.Lock()
@@ -53,6 +57,10 @@ class OnnxGraphs:
         # Every batch has a new shape, and a plan kept for each would grow without end.
         options.enable_mem_pattern = False
         options.log_severity_level = 3
+        if name in self._fillers:
+            weights = self._fillers[name]()
+            values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))
+            options.add_external_initializers(list(weights), values)  # the session copies them
         session = onnxruntime.InferenceSession(self._folder / f"{name}.onnx", options, ["CPUExecutionProvider"])
         return session, [node.name for node in session.get_inputs()]
 

@@ -29,15 +29,25 @@ class StatementTagger:
 
     def tag(self, reviews: Sequence[Tokens]) -> list[list[Statement]]:
         """Run one batch."""
-        tags, kinds, is_token = self.probabilities(reviews)
-        sentences = sentence_numbers([review.sentence_starts for review in reviews], is_token)
-        spans = tagged_spans(tags, _EDGE_SHARE * self.manifest.threshold, sentences, is_token)
-        found: list[list[Statement]] = [[] for _ in reviews]
-        for row, first, last in trimmed(spans, reviews).tolist():
-            inside = 1 - tags[row, first:last, OUTSIDE]
-            if (probability := float(inside.max())) >= self.manifest.threshold:
-                kind = self.manifest.labels[(inside @ kinds[row, first:last]).argmax()]
-                review = reviews[row]
-                start, end = review.spans[first][0], review.spans[last - 1][1]
-                found[row].append(Statement(kind, review.text[start:end], start, end, round(probability, 6)))
-        return found
+        return statements_in(reviews, *self.probabilities(reviews), self.manifest.labels, self.manifest.threshold)
+
+
+def statements_in(
+    reviews: Sequence[Tokens],
+    tags: np.ndarray,
+    kinds: np.ndarray,
+    is_token: np.ndarray,
+    labels: Sequence[str],
+    threshold: float,
+) -> list[list[Statement]]:
+    sentences = sentence_numbers([review.sentence_starts for review in reviews], is_token)
+    spans = tagged_spans(tags, _EDGE_SHARE * threshold, sentences, is_token)
+    found: list[list[Statement]] = [[] for _ in reviews]
+    for row, first, last in trimmed(spans, reviews).tolist():
+        inside = 1 - tags[row, first:last, OUTSIDE]
+        if (probability := float(inside.max())) >= threshold:
+            kind = labels[(inside @ kinds[row, first:last]).argmax()]
+            review = reviews[row]
+            start, end = review.spans[first][0], review.spans[last - 1][1]
+            found[row].append(Statement(kind, review.text[start:end], start, end, round(probability, 6)))
+    return found

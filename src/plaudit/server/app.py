@@ -19,6 +19,7 @@ from plaudit.server.access import Access
 from plaudit.server.batching import Batcher, QueueFullError, Review
 from plaudit.server.gate import Gate
 from plaudit.server.hanging_up import while_connected
+from plaudit.server.languages import Analyzers
 from plaudit.server.limits import MOST_MENTIONS_PER_REQUEST, Limits
 from plaudit.server.metrics import Metrics
 from plaudit.server.page import page_routes
@@ -30,9 +31,9 @@ from plaudit.tables.output.json_text import to_json
 
 def create_app(analyzer: Analyzer, access: Access, limits: Limits, *, lanes: int = 2) -> FastAPI:
     """`lanes` batches run at once. With two, one is tokenized while the other is in the networks."""
-    metrics, models = Metrics(), analyzer.describe_models()
+    metrics, analyzers, models = Metrics(), Analyzers(analyzer), analyzer.describe_models()
     batcher = Batcher(analyzer, metrics, most_load=limits.queued_texts, lanes=lanes)
-    uploads = Uploads(analyzer, limits)
+    uploads = Uploads(analyzers, limits)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -57,12 +58,14 @@ def create_app(analyzer: Analyzer, access: Access, limits: Limits, *, lanes: int
     async def analyze(request: AnalyzeRequest, caller: Request) -> Response:
         """Give one result for each text, in order."""
         reviews, tasks = _reviews(request, limits), checked_tasks(request.tasks)
+        chosen = analyzers.chosen(request.multilingual)
         try:
-            results = await while_connected(caller, batcher.analyze(reviews, tasks))
+            results = await while_connected(caller, batcher.analyze(reviews, tasks, chosen))
         except QueueFullError:
             message = f"The queue of {limits.queued_texts:,} texts is full. Try again in a moment."
             raise HTTPException(429, message, {"Retry-After": "1"}) from None
-        body = b'{"results":[%b],"models":%b}' % (b",".join(results), to_json(models))
+        used = models if chosen is analyzer else chosen.describe_models()
+        body = b'{"results":[%b],"models":%b}' % (b",".join(results), to_json(used))
         return Response(body, media_type="application/json")
 
     @app.get("/v1/models", response_model=ModelsReply, responses=refusals(), dependencies=keyed)

@@ -43,8 +43,9 @@ class _Piece:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class _Waiting:
-    """What is left of one request. Only requests with the same `tasks` and `has_terms` can share a call."""
+    """What is left of one request. Only requests alike in all but their `pieces` can share a call."""
 
+    analyzer: Analyzer
     tasks: list[str]
     has_terms: bool
     pieces: deque[_Piece]
@@ -73,7 +74,9 @@ class Batcher:
                 for lane in lanes:
                     lane.cancel()
 
-    async def analyze(self, reviews: Sequence[Review], tasks: list[str]) -> list[bytes]:
+    async def analyze(
+        self, reviews: Sequence[Review], tasks: list[str], analyzer: Analyzer | None = None
+    ) -> list[bytes]:
         """Each review's result, as JSON. An idle queue takes any request, so that none is refused for ever.
 
         Cancelling the call takes what is left of it out of the queue.
@@ -85,7 +88,8 @@ class Batcher:
         if self._load and self._load + load > self._most_load:
             raise QueueFullError
         self._load += load
-        self._waiting.append(request := _Waiting(tasks, reviews[0].terms is not None, deque(pieces)))
+        request = _Waiting(analyzer or self._analyzer, tasks, reviews[0].terms is not None, deque(pieces))
+        self._waiting.append(request)
         self._has_work.set()
         try:
             return [result for piece in pieces for result in await piece.done]
@@ -99,10 +103,10 @@ class Batcher:
             while not self._waiting:
                 self._has_work.clear()
                 await self._has_work.wait()
-            tasks, batch = self._waiting[0].tasks, self._take_batch()
+            first, batch = self._waiting[0], self._take_batch()
             reviews = [review for piece in batch for review in piece.reviews]
             self._metrics.batches.observe(len(reviews))
-            results = iter(await asyncio.get_running_loop().run_in_executor(pool, self._run, reviews, tasks))
+            results = iter(await asyncio.get_running_loop().run_in_executor(pool, self._run, reviews, first))
             for piece in batch:
                 self._load -= piece.load
                 own = [next(results) for _ in piece.reviews]
@@ -116,7 +120,7 @@ class Batcher:
         load = 0
         while self._waiting and load < _BATCH_LOAD:
             request = self._waiting.popleft()
-            if (request.tasks, request.has_terms) != (first.tasks, first.has_terms):
+            if (request.analyzer, request.tasks, request.has_terms) != (first.analyzer, first.tasks, first.has_terms):
                 passed_over.append(request)
                 continue
             batch.append(request.pieces.popleft())
@@ -126,16 +130,16 @@ class Batcher:
         self._waiting.extendleft(reversed(passed_over))
         return batch
 
-    def _run(self, reviews: list[Review], tasks: list[str]) -> list[bytes]:
+    def _run(self, reviews: list[Review], like: _Waiting) -> list[bytes]:
         """If the batch fails, halve it until the text at fault stands alone."""
         texts = [review.text for review in reviews]
         terms = None if reviews[0].terms is None else [review.terms for review in reviews]
         try:
-            results = self._analyzer.analyze(texts, tasks, terms)
+            results = like.analyzer.analyze(texts, like.tasks, terms)
             encoded = [to_json(result.to_dict()) for result in results]
         except Exception as error:
             if half := len(reviews) // 2:
-                return self._run(reviews[:half], tasks) + self._run(reviews[half:], tasks)
+                return self._run(reviews[:half], like) + self._run(reviews[half:], like)
             log_fault("A text could not be analyzed", error)
             results = [Result(texts[0], "failed")]
             encoded = [to_json(results[0].to_dict())]

@@ -63,7 +63,8 @@ class Reporting:
 
         topics = self._folder / "topics.toml"
         topics.write_text(self._topics or "", "utf-8", "replace")
-        with remembering(analyzer, self._folder / "answers.sqlite") as same_analyzer:
+        answers = "multilingual-answers.sqlite" if getattr(analyzer, "multilingual", False) else "answers.sqlite"
+        with remembering(analyzer, self._folder / answers) as same_analyzer:
             counts = make_report(
                 list(self._files),
                 html=self._folder / "report.html",

@@ -10,6 +10,7 @@ import uvicorn
 
 import plaudit
 from plaudit.errors import DataError
+from plaudit.runtime.analyzer import Multilingual
 from plaudit.server.access import KEY_VARIABLE, Access
 from plaudit.server.app import create_app
 from plaudit.server.limits import Limits
@@ -27,6 +28,7 @@ def serve(
     allow_no_key: bool,
     allowed_hosts: Sequence[str],
     on_ready: Callable[[str], None],
+    multilingual: Multilingual = False,
 ) -> None:
     """Serve until a signal, then finish the requests in flight. `on_ready` is given the page's address."""
     try:
@@ -34,8 +36,9 @@ def serve(
     except (OSError, UnicodeError) as error:
         raise DataError(f"--host {host!r} is not an address ({error}). Give one such as 127.0.0.1.") from error
     access = access_for(str(address[0]), [host, *allowed_hosts], allow_no_key=allow_no_key)
-    analyzer = plaudit.load(*models, threads=threads)
-    analyzer.analyze(["The lid is good."])  # opens the graphs, which the first caller would otherwise wait for
+    analyzer = plaudit.load(*models, threads=threads, multilingual=multilingual)
+    # This opens the graphs and the identifier, which the first caller would otherwise wait for.
+    analyzer.analyze(["The lid is good.", "La tapa es buena."])
     app = create_app(analyzer, access, limits, lanes=1 if threads == 1 else 2)
     # No access log: a path or a query may hold anything, and /metrics has the counts.
     config = uvicorn.Config(

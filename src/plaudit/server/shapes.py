@@ -41,10 +41,11 @@ class AnalyzeRequest(BaseModel):
     terms: Annotated[list[Terms | None], Field(fail_fast=True)] | None = Field(
         None, description="For each text, the aspects to judge: strings, or [start, end] in code points."
     )
+    multilingual: bool | None = Field(None, description="Whether to read other languages. Default: as it was started.")
 
 
 class Model(BaseModel):
-    kind: Literal["rating", "aspects", "statements"]
+    kind: Literal["rating", "aspects", "statements", "multilingual"]
     name: str
     fingerprint: str
     labels: list[Label]

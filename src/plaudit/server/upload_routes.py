@@ -35,7 +35,7 @@ class Choices(BaseModel):
     encoding: Literal["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "mac-roman"] | None = None
 
     def options(self) -> ReadOptions:
-        return ReadOptions(**self.model_dump() | {"as_of": self.as_of and self.as_of.isoformat()})
+        return ReadOptions(**self.model_dump(mode="json"))
 
 
 class Order(BaseModel):
@@ -45,6 +45,7 @@ class Order(BaseModel):
 
     files: list[Choices] = Field([], max_length=MOST_FILES)
     topics: str | None = None
+    multilingual: bool | None = None
 
 
 class Created(BaseModel):
@@ -68,12 +69,16 @@ def upload_routes(uploads: Uploads) -> APIRouter:
         await uploads.add_file(id, name, request.stream())
 
     @router.post("/{id}/preview", response_model=Preview)
-    async def preview_file(id: str, choices: Choices, file: Annotated[int, Query(ge=0)] = 0) -> Response:
-        return _json(await uploads.preview(id, file, choices.options()))
+    async def preview_file(
+        id: str, choices: Choices, file: Annotated[int, Query(ge=0)] = 0, multilingual: bool | None = None
+    ) -> Response:
+        return _json(await uploads.preview(id, file, choices.options(), multilingual))
 
     @router.post("/{id}/report", status_code=202)
     async def start_report(id: str, order: Order) -> Status:
-        return uploads.start_report(id, [choices.options() for choices in order.files], order.topics)
+        return uploads.start_report(
+            id, [choices.options() for choices in order.files], order.topics, order.multilingual
+        )
 
     @router.delete("/{id}/report", status_code=204)
     async def cancel_report(id: str) -> None:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from fastapi import HTTPException
 
-from plaudit.runtime.analyzer import Analyzer
+from plaudit.server.languages import Analyzers
 from plaudit.server.limits import Limits, as_megabytes
 from plaudit.server.preview import Preview, preview
 from plaudit.server.reporting import Reporting, Status
@@ -49,8 +49,8 @@ class Upload:
 class Uploads:
     """Reports are made one at a time, on a thread of their own."""
 
-    def __init__(self, analyzer: Analyzer, limits: Limits) -> None:
-        self._analyzer, self._limits = analyzer, limits
+    def __init__(self, analyzers: Analyzers, limits: Limits) -> None:
+        self._analyzers, self._limits = analyzers, limits
         self._held: dict[str, Upload] = {}
 
     @asynccontextmanager
@@ -113,24 +113,26 @@ class Uploads:
             raise
         upload.files.append(path)
 
-    async def preview(self, key: str, number: int, options: ReadOptions) -> Preview:
+    async def preview(self, key: str, number: int, options: ReadOptions, multilingual: bool | None) -> Preview:
         files = self._open(key, needs_files=True).files
         if number >= len(files):
             raise HTTPException(404, f"There is no file {number}. They count from 0, in the order sent.")
         try:
-            return await asyncio.to_thread(preview, files[number], options, self._analyzer)
+            return await asyncio.to_thread(preview, files[number], options, self._analyzers.chosen(multilingual))
         finally:
             self.get(key)  # if it was deleted meanwhile, that is the answer
 
-    def start_report(self, key: str, options: Sequence[ReadOptions], topics: str | None) -> Status:
+    def start_report(
+        self, key: str, options: Sequence[ReadOptions], topics: str | None, multilingual: bool | None
+    ) -> Status:
         """`options` go with the files, in order. A report may be made again, and then runs no model twice."""
-        upload = self._open(key, needs_files=True)
+        upload, analyzer = self._open(key, needs_files=True), self._analyzers.chosen(multilingual)
         if options and len(options) != len(upload.files):
             raise HTTPException(422, f"Give choices for each of the {len(upload.files)} files, or for none.")
         files = dict(zip(upload.files, options or repeat(DEFAULT_OPTIONS), strict=False))
         upload.reporting = reporting = Reporting(upload.folder, files, topics)
         status = reporting.status
-        self._reports.submit(reporting.run, self._analyzer)
+        self._reports.submit(reporting.run, analyzer)
         return status
 
     def _open(self, key: str, *, needs_files: bool = False) -> Upload:

@@ -56,7 +56,8 @@ class LanguageJudge:
             english, rival = chances.pop(ENGLISH), max(chances, key=chances.__getitem__)
             odds += _FOR_IDENTIFIER * min(log((chances[rival] + 1e-9) / (english + 1e-9)), _MOST_LOG_ODDS)
             if odds > (_FOREIGN_WORD if len(rows) == 1 and rows != [UNKNOWN] else 0):
-                return Language(rival if chances[rival] >= _SURE_ENOUGH else None, is_foreign=True)
+                can_tell = chances[rival] >= _SURE_ENOUGH and (len(rows) > 1 or not spelled[0].isascii())
+                return Language(rival if can_tell else None, is_foreign=True)
         # One word, such as "Super" or "OK", is seldom English alone.
         is_sure = len(rows) > 1 and odds < _SURELY_ENGLISH and rows.count(UNKNOWN) < len(rows)
         return Language(ENGLISH if is_sure else None)

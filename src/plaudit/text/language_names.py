@@ -24,13 +24,18 @@ def name_of(code: str) -> str:
     return NAMES.get(code, code)
 
 
+def are_many(counts: Mapping[str, int], rows: int) -> bool:
+    """Whether those of `counts`, by code, that are not English are enough of the `rows` to mention."""
+    return sum(count for code, count in counts.items() if code != ENGLISH) >= max(1, _MANY * rows)
+
+
 def many_in_other_languages(unreadable: Mapping[str, int], rows: int) -> list[str]:
     """A sentence, if many of the `rows` were left out for their language. `unreadable` counts rows by code."""
-    others = Counter({code: count for code, count in sorted(unreadable.items()) if code != ENGLISH})
-    if not others or others.total() < _MANY * rows:
+    if not are_many(unreadable, rows):
         return []
+    others = Counter({code: count for code, count in sorted(unreadable.items()) if code != ENGLISH})
     parts = [f"{count:,} in {name_of(code)}" for code, count in others.most_common(_NAMED)]
     if rest := others.most_common()[_NAMED:]:
         parts.append(f"{sum(count for _, count in rest):,} in {name_of(rest[0][0]) if len(rest) == 1 else 'others'}")
     listing = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-    return [f"Left out for their language: {listing}."]
+    return [f"Left out for their language: {listing}. Add --multilingual to include them."]

@@ -60,6 +60,8 @@ def command(
     ] = None,
     model: opt.Models = None,
     threads: opt.Threads = None,
+    multilingual: opt.Multilingual = False,
+    encoder_folder: opt.EncoderFolder = None,
     mix_models: Annotated[
         bool, typer.Option("--mix-models", help="Finish a job in FOLDER/ that other models began, keeping its parts.")
     ] = False,
@@ -74,7 +76,7 @@ def command(
     names = _input_names(files, text)
     is_job = output is not None and (output.endswith(("/", "\\")) or Path(output).is_dir())
     _check_output(output, names, is_job=is_job)
-    load = partial(plaudit.load, *(model or ()))
+    load = partial(plaudit.load, *(model or ()), **opt.languages(multilingual, encoder_folder))
     unreadable: Counter[str] = Counter()
     if text:
         rows = [Row("", number, {}, review) for number, review in enumerate(text)]
@@ -100,8 +102,9 @@ def command(
     counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
     written = f" Wrote {output}" if output and output != "-" else ""
     note(f"{counted(statuses.total(), 'row')}{': ' if counts else ''}{counts}.{written}")
-    for line in many_in_other_languages(unreadable, statuses["ok"] + statuses["unreadable"]):
-        note(line)
+    if not (multilingual or encoder_folder):
+        for line in many_in_other_languages(unreadable, statuses["ok"] + statuses["unreadable"]):
+            note(line)
 
 
 def _input_names(files: list[str] | None, text: list[str] | None) -> list[str]:

@@ -18,6 +18,8 @@ def command(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with shares from 0 to 1.")] = False,
     threads: opt.Threads = None,
+    multilingual: opt.Multilingual = False,
+    encoder_folder: opt.EncoderFolder = None,
     *,
     options: opt.ReadOptions,
 ) -> None:
@@ -25,7 +27,15 @@ def command(
     from plaudit.cli.scores import evaluation_text
     from plaudit.evaluation.api import evaluate
 
-    evaluation = evaluate(files, model, kind=kind, options=options, threads=threads, on_open=opt.print_guess)
+    evaluation = evaluate(
+        files,
+        model,
+        kind=kind,
+        options=options,
+        threads=threads,
+        on_open=opt.print_guess,
+        **opt.languages(multilingual, encoder_folder),
+    )
     for reason, count in evaluation.dropped.items():
         note(f"Dropped: {count:,} ({reason}).")
     for line in evaluation.notes:

@@ -50,6 +50,8 @@ def command(
     ] = None,
     model: opt.Models = None,
     threads: opt.Threads = None,
+    multilingual: opt.Multilingual = False,
+    encoder_folder: opt.EncoderFolder = None,
     *,
     options: opt.ReadOptions,
 ) -> None:
@@ -81,6 +83,7 @@ def command(
             threads=threads,
             progress=show_progress,
             on_open=opt.print_guess,
+            **opt.languages(multilingual, encoder_folder),
         )
     for line in findings.notes:
         note(line)

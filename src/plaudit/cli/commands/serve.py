@@ -18,6 +18,8 @@ def command(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 takes a free one.")] = 8000,
     open_page: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
     threads: opt.Threads = None,
+    multilingual: opt.Multilingual = False,
+    encoder_folder: opt.EncoderFolder = None,
     allow_no_key: Annotated[
         bool, typer.Option("--allow-no-key", help="Listen beyond this machine even though no API key is set.")
     ] = False,
@@ -61,4 +63,5 @@ def command(
         allow_no_key=allow_no_key,
         allowed_hosts=allow_host or (),
         on_ready=announce,
+        **opt.languages(multilingual, encoder_folder),
     )

@@ -37,6 +37,7 @@ from plaudit.report.reading.vectors import SteppedEncoder
 from plaudit.results import STATEMENT_KINDS
 from plaudit.runtime.encoder import StatementEncoder
 from plaudit.tables.reader import Tables
+from plaudit.text.language_names import are_many
 
 MOST_PRODUCTS = 120
 _MOST_ALERTED_PRODUCTS = 30
@@ -192,13 +193,23 @@ def _whole_summary(report: Report, collected: Collected, tables: Tables, given: 
 def _limits(collected: Collected) -> list[str]:
     return [
         *sentences.what_limits_the_findings(collected.counts, collected.untagged),
-        *sentences.what_languages_were_left_out(collected.counts, collected.languages),
+        *(
+            []
+            if collected.multilingual
+            else sentences.what_languages_were_left_out(collected.counts, collected.languages)
+        ),
     ]
 
 
 def _advice(collected: Collected) -> list[str]:
-    advice = "For another language, pass a model with --model, or name a translated column with --text-column."
-    return [advice] if sentences.what_limits_the_findings(collected.counts, collected.untagged) else []
+    if sentences.what_limits_the_findings(collected.counts, collected.untagged):
+        flag = "" if collected.multilingual else "add --multilingual, "
+        return [
+            f"For another language, {flag}pass a model with --model, or name a translated column with --text-column."
+        ]
+    if not collected.multilingual and are_many(collected.languages.analyzed, collected.counts.analyzed):
+        return ["Some reviews are not in English. Add --multilingual to group them with the English ones."]
+    return []
 
 
 def _sources(tables: Tables) -> list[Source]:

@@ -43,6 +43,7 @@ class Collected:
     counts: Counts
     languages: Languages
     untagged: int
+    multilingual: bool
     left_out: dict[str, list[Origin]]
     notes: list[str]
     files: list[str]
@@ -70,7 +71,9 @@ class _Rows:
         self.stars, self._day, self._text_hash, self._is_usable = array("f"), array("q"), array("q"), array("b")
         self.unsaved: Counter[str] = Counter()
 
-    def add(self, row: Row) -> None:
+    def add(self, row: Row, *, multilingual: bool) -> None:
+        if multilingual and row.result and row.result.status == "unreadable":
+            row.result = None  # it may have been analyzed without
         text, title, reading = _words_of(row)
         if row.result and reading:
             self.unsaved.update(task for task in ("aspects", "statements") if task not in reading)
@@ -129,7 +132,7 @@ def collect(tables: Tables, selection: Selection, models: Models, progress: Prog
     for done, row in enumerate(tables):
         if done % STEP == 0:
             progress("Reading", done, tables.row_count)
-        table.add(row)
+        table.add(row, multilingual=models.multilingual)
         selection.add(row)
     progress("Reading", tables.row_count, tables.row_count)
     original, notes = table.originals(selection.chosen(table.days))
@@ -169,6 +172,7 @@ def collect(tables: Tables, selection: Selection, models: Models, progress: Prog
             analyzed=dict(languages["ok"].most_common()), unreadable=dict(languages["unreadable"].most_common())
         ),
         untagged=kept.untagged,
+        multilingual=models.multilingual,
         left_out={
             reason: [Origin(file=files[table.file[index]], row=table.row[index]) for index in indices[:NAMED_ROWS]]
             for reason, indices in left_out.items()

@@ -25,8 +25,9 @@ class Analyzes(Protocol):
 class Models:
     """A caller's `analyzer` may know only ratings and aspects. What `load` gives then does the rest."""
 
-    def __init__(self, analyzer: Analyzes | None, load: Callable[[], Any]) -> None:
+    def __init__(self, analyzer: Analyzes | None, load: Callable[[], Any], *, multilingual: bool = False) -> None:
         self._given, self._load = analyzer, load
+        self.multilingual = multilingual or bool(getattr(analyzer, "multilingual", False))
 
     @cached_property
     def _with_statements(self) -> Any:

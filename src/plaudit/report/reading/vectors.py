@@ -32,9 +32,9 @@ class SteppedEncoder:
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         if len(texts) <= _STEP:
             return self._encoder.embed(texts)
-        # Another encoder gives another vector for the same word, and so has a file of its own.
-        probe = self._encoder.embed(["probe"])[0]
-        table = np.zeros(len(texts), [("key", np.uint64), ("vector", np.float32, len(probe))])
+        # Another encoder gives another vector for the same words, and so has a file of its own.
+        probe = self._encoder.embed(["probe", "esto es una prueba"])
+        table = np.zeros(len(texts), [("key", np.uint64), ("vector", np.float32, probe.shape[1])])
         table["key"] = [int.from_bytes(_hash(text.encode(errors="replace"))) for text in texts]
         path = self._path(probe)
         kept = _load(path, table) if path else table[:0]

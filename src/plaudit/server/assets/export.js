@@ -142,6 +142,9 @@ byId("cancel").addEventListener("click", () => {
   showStep(restingStep);
   byId(hasReport() ? "ready" : "file-summary").focus();
 });
+byId("multilingual").addEventListener("change", () => {
+  if (!byId("columns").hidden) for (const form of forms) attempt((job) => preview(job, form));
+});
 byId("change-columns").addEventListener("click", () => {
   closeReport();
   showStep("confirm");

@@ -1,6 +1,6 @@
 // One export's stay on the service.
 import { counted } from "./dom.js";
-import { ask, call } from "./service.js";
+import { ask, call, languages } from "./service.js";
 
 const POLL_MILLISECONDS = 400;
 const RETRY_MILLISECONDS = 1500;
@@ -64,7 +64,7 @@ export class Job {
   }
 
   preview(file, chosen) {
-    return this.#post(`/preview?file=${file}`, chosen);
+    return this.#post(`/preview?${new URLSearchParams({ file, ...languages() })}`, chosen);
   }
 
   /** Resolves to the last status and, unless that has a `problem`, the report's `outputs` by name. */
@@ -73,7 +73,7 @@ export class Job {
     const onSilence = () => onStatus({ stage: "Silent" });
     // One that was cancelled while the service could not hear may still be running.
     await this.#call("DELETE", "/report").catch(() => signal.throwIfAborted());
-    let status = await this.#post("/report", order);
+    let status = await this.#post("/report", { ...order, ...languages() });
     while (status.state === "working") {
       await pause(POLL_MILLISECONDS);
       status = await this.#persist("", (reply) => reply.json(), signal, onSilence);

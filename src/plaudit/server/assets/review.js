@@ -1,6 +1,6 @@
 // One pasted review and its result.
 import { byId, element, say } from "./dom.js";
-import { ask } from "./service.js";
+import { ask, languages } from "./service.js";
 
 const EXAMPLES = [
   "Lovely sound and very comfortable, but the battery died in a week and customer service was useless.",
@@ -104,15 +104,22 @@ function show(result) {
   say("remarks", unread.length ? `The model knows too few of these words to give: ${unread.join(", ")}.` : nothingFound || "");
 }
 
+function whyUnread({ status, language }) {
+  if (status !== "unreadable" || !language || language === "en" || byId("multilingual").checked)
+    return STATUSES[status] ?? "This could not be analyzed.";
+  const name = new Intl.DisplayNames("en", { type: "language" }).of(language);
+  return `This review is in another language, ${name}. To read it, turn on “Read other languages too”.`;
+}
+
 async function analyze(event) {
   event.preventDefault();
   const turn = ++latest;
-  const outcome = await ask("POST", "v1/analyze", { json: { texts: [byId("text").value] } }).catch((error) => ({ error }));
+  const outcome = await ask("POST", "v1/analyze", { json: { texts: [byId("text").value], ...languages() } }).catch((error) => ({ error }));
   if (turn !== latest) return;
   const result = outcome.results?.[0];
   const isRead = result?.status === "ok";
   byId("result").hidden = !isRead;
-  say("review-problem", isRead ? "" : (outcome.error?.message ?? STATUSES[result.status] ?? "This could not be analyzed."));
+  say("review-problem", isRead ? "" : (outcome.error?.message ?? whyUnread(result)));
   if (isRead) show(result);
 }
 
@@ -120,6 +127,7 @@ byId("review-form").addEventListener("submit", analyze);
 byId("text").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("review-form").requestSubmit();
 });
+byId("multilingual").addEventListener("change", () => latest && byId("text").value && byId("review-form").requestSubmit());
 byId("example").addEventListener("click", () => {
   byId("text").value = EXAMPLES[examplesShown++ % EXAMPLES.length];
   byId("review-form").requestSubmit();

@@ -42,4 +42,13 @@ export async function call(method, path, { json, ...options } = {}) {
 export const ask = async (...request) => (await call(...request)).json();
 
 // Asked at once, so that a missing key is noticed before any work. A failure shows again on the first real call.
-ask("GET", "v1/models").catch(() => {});
+ask("GET", "v1/models").then(offerLanguages, () => {});
+
+function offerLanguages({ models }) {
+  const isOffered = models.some((model) => model.kind === "multilingual");
+  Object.assign(byId("multilingual"), { disabled: !isOffered, checked: isOffered });
+  byId("languages-hint").textContent = isOffered ? "" : "To turn this on, start Plaudit with --multilingual.";
+}
+
+/** What a call adds to say that the person has turned other languages off. */
+export const languages = () => (byId("multilingual").disabled || byId("multilingual").checked ? {} : { multilingual: false });

@@ -1,0 +1,1 @@
+"""The bundled multilingual model: python -m recipes multilingual DATA -o DIR."""
