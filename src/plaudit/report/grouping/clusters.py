@@ -69,8 +69,9 @@ def _smoothed(vectors: np.ndarray) -> np.ndarray:
     """Each vector drawn toward its near neighbours, which share its meaning but not its accidents of wording."""
     cosines = vectors @ vectors.T
     count = min(_NEIGHBOURS + 1, len(vectors))
-    floor = np.maximum(np.partition(cosines, -count, axis=1)[:, [-count]], _NEIGHBOURLY)
-    pull = sparse.csr_array(np.where(cosines >= floor, cosines**2, 0))
+    floor = np.maximum([np.partition(row, -count)[[-count]] for row in cosines], _NEIGHBOURLY)
+    cosines[cosines < floor] = 0
+    pull = sparse.csr_array(cosines).power(2)
     return unit(vectors + unit(pull @ vectors))
 
 

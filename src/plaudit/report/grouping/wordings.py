@@ -17,6 +17,7 @@ _VAGUE = 0.75  # the cosine to the encoder's bare verdicts past which a statemen
 _JOINS, _DOUBT = 0.45, 0.3  # a statement needs this cosine to join a centre, and more as its probability falls
 _VAGUE_GROUP = 0.55  # the same for the mean of many
 _NEEDED_BY = 6
+_ROWS_AT_ONCE = 4_096
 _MEAN_PRIOR, _WISH_PRIOR = 50, 20
 
 
@@ -39,7 +40,7 @@ class Wordings:
     """`of_statement` gives each statement's wording. The other arrays have an entry for each wording.
 
     What all of an export's statements share, such as being about rides, tells none apart, so `points` are the
-    encoder's `vectors` less most of their mean. They also lack the direction that requests share, or every rare wish
+    encoder's vectors less most of their mean. They also lack the direction that requests share, or every rare wish
     would fall into one issue.
     """
 
@@ -60,14 +61,15 @@ class Wordings:
         spelled = dict(sorted(zip(keys, map(plain, texts), strict=True)))
         self.quotes = [spelled[key] for key in self.keys]
 
-        self.vectors = self._embed(self.keys)
-        self.is_vague = self.vectors @ encoder.verdict > _VAGUE
-        mean = self.vectors.sum(axis=0) / (len(self.keys) + _MEAN_PRIOR)
+        vectors = self._embed(self.keys)
+        self._vectors = vectors.astype(np.float16)
+        self.is_vague = vectors @ encoder.verdict > _VAGUE
+        mean = vectors.sum(axis=0) / (len(self.keys) + _MEAN_PRIOR)
         # A long mean is itself an issue, that nearly every statement reports.
         self._mean = mean * min(1, 2 * (1 - np.linalg.norm(mean)))
-        wishes = self.vectors[self._greatest(is_request) > 0] - self._mean
+        wishes = vectors[self._greatest(is_request) > 0] - self._mean
         self._wishing = unit(wishes.sum(axis=0)) * (len(wishes) / (len(wishes) + _WISH_PRIOR)) ** 0.5
-        self.points, self.name_points = self.centred(self.vectors), self.centred(encoder.name_vectors)
+        self.points, self.name_points = self.centred(vectors), self.centred(encoder.name_vectors)
 
         # Rounded, since a saved result and a fresh one differ in their last digits.
         self._probability, self._severity = self._greatest(probabilities).round(2), self._greatest(severities)
@@ -75,12 +77,16 @@ class Wordings:
         self.bars = np.where(self.is_vague, np.inf, _JOINS + _DOUBT * (1 - self._probability))
 
     def centred(self, vectors: np.ndarray) -> np.ndarray:
-        points = vectors - self._mean
-        return unit(points - (points @ self._wishing)[..., None] * self._wishing)
+        points = np.empty_like(vectors)
+        # In steps, since each copy of a large export's vectors takes 100 MB.
+        for at in range(0, len(vectors), _ROWS_AT_ONCE):
+            part = vectors[at : at + _ROWS_AT_ONCE] - self._mean
+            points[at : at + _ROWS_AT_ONCE] = unit(part - np.outer(part @ self._wishing, self._wishing))
+        return points
 
     def are_vague(self, places: np.ndarray) -> bool:
         """Whether all that these wordings share is displeasure."""
-        return bool(unit(self.vectors[places].sum(axis=0)) @ self._encoder.verdict > _VAGUE_GROUP)
+        return bool(unit(self._vectors[places].sum(axis=0, dtype=np.float32)) @ self._encoder.verdict > _VAGUE_GROUP)
 
     def points_of(self, texts: Sequence[str]) -> np.ndarray:
         return self.centred(self._embed(list(map(wording_of, texts))))
