@@ -3,7 +3,7 @@
 import pickle
 import random
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -13,6 +13,7 @@ from typing import TypeVar
 from torch import Tensor
 
 from plaudit.corpora.examples import Corpus, StatementReview
+from plaudit.runtime.analyzer import load
 from plaudit.runtime.folder import BUNDLED
 from plaudit.training.embedder import Embedding, from_bert
 from plaudit.training.job import Fitted, Job
@@ -26,16 +27,11 @@ from recipes.statements.real import added_rows, english_reviews, given_rows, rea
 from recipes.statements.tagger_teacher import TaggerTeacher
 from recipes.statements.teacher import TEACHER, untuned_teacher
 from recipes.statements.tickets import term_businesses, verdicts
-from recipes.statements.unlabelled import unlabelled_texts
+from recipes.statements.unlabelled import surprising_sentences, unlabelled_texts, with_praise_unmarked
 
-TAGGER = {
-    "epochs": 5,
-    "learning_rate": 4e-3,
-    "batch_size": 96,
-    "dropout": 0.15,
-    "word_rate": 0.3,
-    "check_every": 10_000,
-}
+_ROUND = {"batch_size": 96, "dropout": 0.15, "word_rate": 0.3, "check_every": 10_000}
+FIRST_ROUND = _ROUND | {"epochs": 5, "learning_rate": 4e-3}
+SECOND_ROUND = _ROUND | {"epochs": 1, "learning_rate": 1.5e-3, "kind_weight": 2}
 # Lower than the one that finds most exact spans: a report sets doubtful statements aside unless they fit an issue.
 THRESHOLD = 0.3
 
@@ -89,8 +85,7 @@ class Stages:
 
     def taught_reviews(self, generator: random.Random) -> dict[str, list[TaughtReview]]:
         teacher = self.kept("tagger teacher", self.tagger_teacher)
-        rows = [*given_rows(self.data, "train"), *given_rows(self.data, "valid"), *added_rows(self.data)]
-        texts = unlabelled_texts(self.data, [row["text"] for row in rows], generator)
+        texts = unlabelled_texts(self.data, self._labelled_texts(), generator)
         return {domain: list(teacher.teach(own)) for domain, own in texts.items()}
 
     def ticket_batches(self, embedding: Embedding, generator: random.Random) -> list[encoder.Batch]:
@@ -135,12 +130,32 @@ class Stages:
         distil(student, [texts for texts, _ in pools], taught, generator, self.job.log)
         return student
 
+    def first_tagger(self, generator: random.Random) -> Fitted:
+        return self._tagger(BUNDLED / "rating", FIRST_ROUND, self._tagger_reviews(generator))
+
+    def surprising_reviews(self, generator: random.Random) -> list[TaughtReview]:
+        """Sentences on which the first tagger goes against the stars. It takes much short praise for a complaint."""
+        save_model(self.kept("first tagger", self.first_tagger), self.work / "first", self.validation, [])
+        texts = surprising_sentences(self.data, load(self.work / "first"), self._labelled_texts(), generator)
+        return list(self.kept("tagger teacher", self.tagger_teacher).teach(texts))
+
     def small_tagger(self, generator: random.Random) -> Fitted:
-        taught = chain.from_iterable(self.kept("taught reviews", self.taught_reviews).values())
-        reviews = [*self.labelled_reviews(1, generator), *taught]
-        split = split_statements(Corpus(reviews), Corpus(self.validation), self.job.seed)
-        fitted = fit_statements(split, replace(self.job, init=BUNDLED / "rating", vectors=None, settings=TAGGER))
+        surprising = list(with_praise_unmarked(self.kept("surprising reviews", self.surprising_reviews)))
+        earlier = [review for review in self._tagger_reviews(generator) if generator.random() < 0.6]
+        fitted = self._tagger(self.work / "first", SECOND_ROUND, [*earlier, *surprising * 4])
         return replace(fitted, manifest=fitted.manifest.model_copy(update={"threshold": THRESHOLD}))
+
+    def _tagger_reviews(self, generator: random.Random) -> list[StatementReview]:
+        taught = chain.from_iterable(self.kept("taught reviews", self.taught_reviews).values())
+        return [*self.labelled_reviews(1, generator), *taught]
+
+    def _tagger(self, parent: Path, settings: Mapping[str, float], reviews: list[StatementReview]) -> Fitted:
+        split = split_statements(Corpus(reviews), Corpus(self.validation), self.job.seed)
+        return fit_statements(split, replace(self.job, init=parent, vectors=None, settings=settings))
+
+    def _labelled_texts(self) -> list[str]:
+        rows = [*given_rows(self.data, "train"), *given_rows(self.data, "valid"), *added_rows(self.data)]
+        return [row["text"] for row in rows]
 
     @cached_property
     def validation(self) -> list[StatementReview]:

@@ -2,13 +2,16 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from plaudit.corpora.examples import StatementReview
+from plaudit.runtime.analyzer import Analyzer, load
 from plaudit.text.markup import plain
-from recipes.texts import read_reviews
+from recipes.texts import read_reviews, sentences_of
 
-_MOST_WORDS = 70
+_MOST_WORDS, _MOST_SENTENCE_WORDS = 70, 14
+_GLAD_STARS = 3.8
 _TITLED_SHARE = 0.3
 # The most unhappy reviews of each domain. Apps and services have fewer domains, so each gives more.
 _SOURCES = [
@@ -33,6 +36,35 @@ def unlabelled_texts(data: Path, labelled: Collection[str], generator: random.Ra
                 if row.get("title") and generator.random() < _TITLED_SHARE:
                     texts[domain].append(plain(row["title"]))
     return {domain: list(dict.fromkeys(own)) for domain, own in texts.items()}
+
+
+def surprising_sentences(
+    data: Path, tagger: Analyzer, labelled: Collection[str], generator: random.Random
+) -> list[str]:
+    """Short sentences and titles of five stars in which `tagger` finds a statement, and of one star with none."""
+    known, surprising = set(map(_opening, labelled)), []
+    rows = [row for folder, files, _ in _SOURCES[:2] for row in read_reviews(data / folder, files)]
+    for stars, count, most in ((5, 30_000, 9_000), (1, 3_000, 2_000)):
+        chosen = generator.sample([row for row in rows if row["rating"] == stars], count)
+        texts = {
+            sentence
+            for row in chosen
+            if _opening(row["text"]) not in known
+            for sentence in [plain(row["title"] or ""), *sentences_of(plain(row["text"][:300]))[:-1]]
+            if 2 <= len(sentence.split()) <= _MOST_SENTENCE_WORDS
+        }
+        results = tagger.analyze(generator.sample(sorted(texts), len(texts)), ["statements"])
+        odd = [r.text for r in results if r.text and r.statements is not None and bool(r.statements) == (stars == 5)]
+        surprising += odd[:most]
+    return surprising
+
+
+def with_praise_unmarked(reviews: Sequence[StatementReview]) -> Iterator[StatementReview]:
+    """The teacher shares the fault, since most short labelled texts are complaints. The rating model does not."""
+    for review, result in zip(reviews, load().analyze([review.text for review in reviews], ["rating"]), strict=True):
+        is_glad = result.rating is not None and (result.rating.expected or 0) >= _GLAD_STARS
+        is_wish = any(statement.kind == "request" for statement in review.statements)
+        yield StatementReview(review.text, ()) if is_glad and not is_wish else review
 
 
 def _opening(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import blake2b
+from itertools import compress
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from plaudit.report.grouping.matching import key_of
 from plaudit.runtime.encoder import StatementEncoder, unit
 from plaudit.text.markup import plain
 
-_SURE = 0.5
+_SURE, _SURE_IF_HAPPY = 0.5, 0.55
+_HAPPY = 0.5  # reviews of four and five stars are less severe
 _VAGUE = 0.75  # the cosine to the encoder's bare verdicts past which a statement names nothing to fix
 _JOINS, _DOUBT = 0.45, 0.3  # a statement needs this cosine to join a centre, and more as its probability falls
 _VAGUE_GROUP = 0.55  # the same for the mean of many
@@ -61,18 +63,21 @@ class Wordings:
         spelled = dict(sorted(zip(keys, map(plain, texts), strict=True)))
         self.quotes = [spelled[key] for key in self.keys]
 
-        vectors = self._embed(self.keys)
+        # Rounded, since a saved result and a fresh one differ in their last digits.
+        self._probability, self._severity = self._greatest(probabilities).round(2), self._greatest(severities)
+        # A doubtful statement that only happy reviews make is usually praise, so it is not even embedded.
+        is_read = (self._probability >= _SURE_IF_HAPPY) | (self._severity > _HAPPY)
+        vectors = np.zeros((len(self.keys), len(encoder.verdict)), np.float32)
+        vectors[is_read] = self._embed(list(compress(self.keys, is_read)))
         self._vectors = vectors.astype(np.float16)
-        self.is_vague = vectors @ encoder.verdict > _VAGUE
-        mean = vectors.sum(axis=0) / (len(self.keys) + _MEAN_PRIOR)
+        self.is_vague = (vectors @ encoder.verdict > _VAGUE) | ~is_read
+        mean = vectors.sum(axis=0) / (int(is_read.sum()) + _MEAN_PRIOR)
         # A long mean is itself an issue, that nearly every statement reports.
         self._mean = mean * min(1, 2 * (1 - np.linalg.norm(mean)))
-        wishes = vectors[self._greatest(is_request) > 0] - self._mean
+        wishes = vectors[is_read & (self._greatest(is_request) > 0)] - self._mean
         self._wishing = unit(wishes.sum(axis=0)) * (len(wishes) / (len(wishes) + _WISH_PRIOR)) ** 0.5
         self.points, self.name_points = self.centred(vectors), self.centred(encoder.name_vectors)
 
-        # Rounded, since a saved result and a fresh one differ in their last digits.
-        self._probability, self._severity = self._greatest(probabilities).round(2), self._greatest(severities)
         self.weights = self._probability * self._severity * np.sqrt(np.bincount(self.of_statement))
         self.bars = np.where(self.is_vague, np.inf, _JOINS + _DOUBT * (1 - self._probability))
 
