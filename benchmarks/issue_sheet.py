@@ -5,6 +5,7 @@
 
 A name passes if it is specific, is true to its quotes, and has no twin above it. Quotes are drawn from all of an
 issue's statements, and pass if they report it. The committed sheet lacks the column `shown`, which is review text.
+Its verdicts are model-labelled.
 """
 
 import argparse

@@ -90,7 +90,7 @@ def group_statements(
     for number in [*range(len(given)), *sorted(found, key=lambda number: -sizes[number])]:
         own, members = np.flatnonzero(owner == number), np.flatnonzero(of_statement == number)
         central = own[np.argsort(-closeness[own], kind="stable")][:_CENTRAL_QUOTES].tolist()
-        counts = Counter(kinds[member] for member in members)
+        counts = Counter(kinds[member] for member in members.tolist())
         kind = max(STATEMENT_KINDS, key=counts.__getitem__)
         examples = [wordings.quotes[at] for at in _examples(wordings, own)]
         if number < len(given):
