@@ -27,7 +27,7 @@ from recipes.statements.real import added_rows, english_reviews, given_rows, rea
 from recipes.statements.tagger_teacher import TaggerTeacher
 from recipes.statements.teacher import TEACHER, untuned_teacher
 from recipes.statements.tickets import term_businesses, verdicts
-from recipes.statements.unlabelled import surprising_sentences, unlabelled_texts, with_praise_unmarked
+from recipes.statements.unlabelled import surprising_sentences, unlabelled_texts
 
 _ROUND = {"batch_size": 96, "dropout": 0.15, "word_rate": 0.3, "check_every": 10_000}
 FIRST_ROUND = _ROUND | {"epochs": 5, "learning_rate": 4e-3}
@@ -140,7 +140,7 @@ class Stages:
         return list(self.kept("tagger teacher", self.tagger_teacher).teach(texts))
 
     def small_tagger(self, generator: random.Random) -> Fitted:
-        surprising = list(with_praise_unmarked(self.kept("surprising reviews", self.surprising_reviews)))
+        surprising = self.kept("surprising reviews", self.surprising_reviews)
         earlier = [review for review in self._tagger_reviews(generator) if generator.random() < 0.6]
         fitted = self._tagger(self.work / "first", SECOND_ROUND, [*earlier, *surprising * 4])
         return replace(fitted, manifest=fitted.manifest.model_copy(update={"threshold": THRESHOLD}))

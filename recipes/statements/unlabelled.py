@@ -2,16 +2,14 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from pathlib import Path
 
-from plaudit.corpora.examples import StatementReview
-from plaudit.runtime.analyzer import Analyzer, load
+from plaudit.runtime.analyzer import Analyzer
 from plaudit.text.markup import plain
 from recipes.texts import read_reviews, sentences_of
 
 _MOST_WORDS, _MOST_SENTENCE_WORDS = 70, 14
-_GLAD_STARS = 3.8
 _TITLED_SHARE = 0.3
 # The most unhappy reviews of each domain. Apps and services have fewer domains, so each gives more.
 _SOURCES = [
@@ -57,14 +55,6 @@ def surprising_sentences(
         odd = [r.text for r in results if r.text and r.statements is not None and bool(r.statements) == (stars == 5)]
         surprising += odd[:most]
     return surprising
-
-
-def with_praise_unmarked(reviews: Sequence[StatementReview]) -> Iterator[StatementReview]:
-    """The teacher shares the fault, since most short labelled texts are complaints. The rating model does not."""
-    for review, result in zip(reviews, load().analyze([review.text for review in reviews], ["rating"]), strict=True):
-        is_glad = result.rating is not None and (result.rating.expected or 0) >= _GLAD_STARS
-        is_wish = any(statement.kind == "request" for statement in review.statements)
-        yield StatementReview(review.text, ()) if is_glad and not is_wish else review
 
 
 def _opening(text: str) -> str:

@@ -65,3 +65,27 @@ def test_one_sentence_many_times_is_one_issue_with_no_star_gap(report, export):
     found = report(export(rated(["The handle snapped off after two days."] * 1000, 0))).report
     assert [(issue.reviews, issue.star_gap) for issue in found.issues] == [(1000, None)]
     assert found.summary.fix[0].endswith("1,000 of 1,000 reviews (100%) report it.")
+
+
+def test_harm_in_an_unhappy_review_is_quoted_before_harm_in_a_happy_one(report, export):
+    rows = [
+        {"stars": 5, "text": "It caught fire."},
+        {"stars": 1, "text": "The edge is sharp and I cut my thumb on it."},
+    ]
+    assert [quote.row for quote in report(export(rows)).report.safety_reports] == [1, 0]
+
+
+def test_the_products_name_splits_no_issue(report, export):
+    faults = ["{} leaks.", "{} is leaking water.", "{} drips from the bottom.", "Water comes out under {}."]
+    texts = [fault.format(subject) for fault in faults for subject in ("it", "the Zorvex")] + [
+        "The Zorvex is great."
+    ] * 5
+    rows = [{"stars": 1 if number < 8 else 5, "text": text, "product": "Zorvex"} for number, text in enumerate(texts)]
+    assert [issue.reviews for issue in report(export(rows)).report.issues] == [8]
+
+
+def test_earlier_findings_of_another_slice_are_said_to_be_so(report, export):
+    path = export(rated(["The lid leaks."] * 5, 20))
+    report(path, json="before.json")
+    assert "another slice" in report(path, previous="before.json", where={"stars": ["5"]}).report.summary.changes[0]
+    assert "another slice" not in report(path, previous="before.json").report.summary.changes[0]

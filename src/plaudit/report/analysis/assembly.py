@@ -63,7 +63,7 @@ def find(
     topics = place_opinions(collected, usage, encoder, given, progress)
     views = _views(collected, issues, topics)
     review_list = ReviewList(collected, issues, topics.mentions)
-    quotes = StatementQuotes(review_list, collected.statements, issues)
+    quotes = StatementQuotes(review_list, collected.statements, issues, reviews.stars)
     names, overall = [entry.name for entry in issues.entries], views.view(None)
     described = descriptions.describe_issues(overall.issues, collected, issues, topics, quotes)
     issue_alerts = [
@@ -104,7 +104,7 @@ def find(
     )
     report = replace(
         report,
-        summary=_whole_summary(report, collected, tables, given),
+        summary=_whole_summary(report, collected, tables, given, previous),
     )
     progress("Finding topics", count, count)
     written = TopicSet(
@@ -166,9 +166,12 @@ def _summary(
     )
 
 
-def _whole_summary(report: Report, collected: Collected, tables: Tables, given: TopicSet) -> Summary:
+def _whole_summary(
+    report: Report, collected: Collected, tables: Tables, given: TopicSet, previous: Previous | None
+) -> Summary:
     """Adds what only the whole export has."""
     has_own_topics = bool(given.topics and not given.issues)
+    has_other_slice = previous is not None and not previous.has_slice(report.slice.where if report.slice else {})
     has_leader = any(issue.reviews >= sentences.FEWEST_TO_RANK for issue in report.issues)
     rivals = [safe_name(name) for table in tables.tables for name in table.guess.rivals.get("text", [])]
     return replace(
@@ -180,7 +183,7 @@ def _whole_summary(report: Report, collected: Collected, tables: Tables, given: 
         ],
         trend=report.summary.trend + change_sentences.what_jumped(report.version_jumps),
         comparison=change_sentences.what_differs(report.comparison),
-        changes=change_sentences.what_has_changed(report.changes),
+        changes=[change_sentences.OTHER_SLICE] * has_other_slice + change_sentences.what_has_changed(report.changes),
         rows=[
             *sentences.what_was_asked(report.slice),
             *(sentences.what_is_in_no_issue(report.without_issue) if report.issues else []),

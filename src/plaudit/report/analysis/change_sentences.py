@@ -11,6 +11,7 @@ _TOLD_ALERTS = 2
 _TOLD_DIFFERENCES = 3
 # An issue of fewer reviews comes and goes by chance.
 FEWEST_TO_TELL = 3
+OTHER_SLICE = "The previous report covered another slice of the reviews, so a change may come from that alone."
 
 
 def what_is_changing(

@@ -42,15 +42,17 @@ def distinct_first(chosen: Iterable[int], words_of: Callable[[int], str]) -> lis
 class StatementQuotes:
     PER_ISSUE = 5
 
-    def __init__(self, reviews: Sequence[Review], statements: Statements, issues: PlacedIssues) -> None:
+    def __init__(self, reviews: Sequence[Review], statements: Statements, issues: PlacedIssues, stars: Floats) -> None:
         self._reviews, self._statements, self._issues = reviews, statements, issues
+        self._is_happy = stars[statements.review] >= 4
 
     def closest(self, issue: int) -> list[int]:
         return self._best(self._issues.of_statement == issue, self._issues.closeness)
 
     def of_kind(self, kind: str, most: int | None = None) -> list[Quote]:
-        """One for each review, the surest first."""
-        return list(map(self.quote, self._best(self._statements.kind == kind, self._statements.probability)[:most]))
+        """One for each review, the surest first. Harm in a happy review is often the model's slip, so it comes last."""
+        scores = self._statements.probability - (kind == "safety") * self._is_happy
+        return list(map(self.quote, self._best(self._statements.kind == kind, scores)[:most]))
 
     def quote(self, place: int) -> Quote:
         number = int(self._statements.review[place])

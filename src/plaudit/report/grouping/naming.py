@@ -17,6 +17,7 @@ _QUOTE_HANDICAP = 0.13  # a quote is part of its own centre, and reads less well
 _UNSAID_COST = 0.08
 _LEAST_COST_SHARE = 0.4  # with no English quote, plain names are still the safer ones
 _ALIEN_COST, _ENOUGH_TO_TELL = 0.25, 1_000  # of a word that none of an export's many wordings has
+_FEW_QUOTES = 4  # so few place a centre badly, and their own words are the safer name
 _WELL_SAID = 0.15  # the share of a group's quotes that bear a word out
 
 
@@ -28,7 +29,7 @@ class Namer:
         commonest = max(uses.values())
         self._rarity = {word: log(commonest / count) / log(commonest + 1) for word, count in uses.items()}
         self._heard = {word for quote in wordings.quotes[: 5 * _ENOUGH_TO_TELL] for word in key_of(quote)}
-        self._alien_cost = _ALIEN_COST * min(1, len(wordings.quotes) / _ENOUGH_TO_TELL)
+        self._alien_cost = _ALIEN_COST * float(np.clip(len(wordings.quotes) / _ENOUGH_TO_TELL, 0.5, 1))
 
     def names_for(self, centre: np.ndarray, members: Sequence[int], taken: Collection[str] = ()) -> list[str]:
         """The best first. `members` are wordings, the most central first, and `taken` names are case-folded.
@@ -40,6 +41,7 @@ class Namer:
         english = list(filter(self._is_english, quotes))
         said = Counter(word for quote in english for word in set(key_of(quote)))
         cost = _UNSAID_COST * max(len(english) / len(quotes), _LEAST_COST_SHARE)
+        cost *= 1 + _FEW_QUOTES / len(quotes)
 
         def unsaid(name: str) -> float:
             support = {word: min(1, said[word] / (_WELL_SAID * max(len(english), 1))) for word in key_of(name)}

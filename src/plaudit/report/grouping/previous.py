@@ -1,5 +1,6 @@
 """What a report keeps of the findings that came before it."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -32,12 +33,25 @@ class _Counts(BaseModel):
     analyzed: int = Field(gt=0)
 
 
+class _Slice(BaseModel):
+    where: dict[str, list[str]] = {}
+
+
 class Previous(BaseModel):
     """`issues` is None in findings from a Plaudit that knew only topics."""
 
     format: int
     reviews: _Counts
     issues: list[PreviousIssue] | None = None
+    slice: _Slice | None = None
+
+    def has_slice(self, where: Mapping[str, Sequence[str]]) -> bool:
+        """Whether its rows were chosen by the same values. Its dates are expected to differ."""
+        return _conditions(self.slice.where if self.slice else {}) == _conditions(where)
+
+
+def _conditions(where: Mapping[str, Sequence[str]]) -> set[tuple[str, str]]:
+    return {(column.casefold(), value.casefold()) for column, values in where.items() for value in values}
 
 
 def read_previous(path: Path) -> Previous:
