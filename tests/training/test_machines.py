@@ -24,7 +24,7 @@ def test_a_slurm_job_trains_as_one_process(train, made_up, monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has loader workers")
 def test_loader_workers_run_whatever_the_default_start_method(train, made_up, monkeypatch):
-    monkeypatch.setattr(fitting, "_loader_workers", lambda on_gpu: 1)
+    monkeypatch.setattr(fitting, "_loader_workers", lambda on_gpu, threads: 1)
     usual = multiprocessing.get_start_method(allow_none=True)
     multiprocessing.set_start_method("forkserver", force=True)
     try:
