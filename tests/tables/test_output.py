@@ -5,7 +5,8 @@ import sys
 
 from python_calamine import CalamineWorkbook
 
-from plaudit.tables.output.flat import write_xlsx
+from plaudit.results import Aspect, Result, Span, Statement
+from plaudit.tables.output.flat import flat_rows, write_xlsx
 
 
 def test_a_workbook_has_real_dates_and_no_formulas(tmp_path):
@@ -19,3 +20,14 @@ def test_a_pipe_in_a_legacy_encoding_gets_what_it_can_hold(save):
     path = save("a.csv", "text,label\n" + "Lovely sound,良\nAwful strap,bad\n" * 5)
     command = [sys.executable, "-m", "plaudit", "describe", str(path)]
     assert b"?: " in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+
+
+def test_words_inside_a_statement_are_not_also_praise():
+    def liked(text, start):
+        return Aspect(None, Span(text, start, start + len(text)), "positive", {})
+
+    text = "Lovely, but it logs me out."
+    said = Statement("problem", "it logs me out", 12, 26)
+    result = Result(text, aspects=[liked("Lovely", 0), liked("logs me out", 15)], statements=[said])
+    cells = dict(zip(*flat_rows([(None, result)], []), strict=True))
+    assert (cells["plaudit_praise"], cells["plaudit_problems"]) == ("Lovely", "it logs me out")

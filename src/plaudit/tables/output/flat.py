@@ -34,7 +34,7 @@ def flat_rows(pairs: Iterable[tuple[Row, Result]], columns: Iterable[str]) -> It
             rating and rating.label,
             None if rating is None or rating.expected is None else round(rating.expected, 2),
             result.title,
-            _opinions(aspects, "positive"),
+            _opinions([aspect for aspect in aspects if not _is_inside(aspect, result.statements or [])], "positive"),
             _opinions(aspects, "negative"),
             *(_statements(result.statements or [], kind) for kind in STATEMENT_KINDS),
             result.language,
@@ -45,6 +45,12 @@ def _scalar(cell: Any) -> Any:
     if isinstance(cell, list | dict | bytes):
         return to_json(cell).decode().strip('"')
     return None if cell != cell else cell
+
+
+def _is_inside(aspect: Aspect, statements: list[Statement]) -> bool:
+    """Praise inside a statement is the aspects model's slip, as in "logs me out every day"."""
+    span = aspect.phrase or aspect.term
+    return span is not None and any(said.start <= span.start and span.end <= said.end for said in statements)
 
 
 def _opinions(aspects: list[Aspect], sentiment: str) -> str | None:
