@@ -1,4 +1,4 @@
-"""The pass rate on small made-up cases of negation, strength, contrast, highlights and titles.
+"""The pass rate on small made-up cases of negation, events, spelling, strength, aspects, highlights and titles.
 
 python -m benchmarks.quality [--model DIR]...
 """
@@ -37,6 +37,17 @@ def contrast(analyzer: plaudit.Analyzer, case: dict[str, Any]) -> Outcome:
     return sentiments == list(case["terms"].values()), sentiments
 
 
+def whole_term(analyzer: plaudit.Analyzer, case: tuple[str, str, str]) -> Outcome:
+    text, term, sentiment = case
+    found = {(a.term.text, a.sentiment) for a in analyzer.analyze([text])[0].aspects or [] if a.term}
+    return found == {(term, sentiment)}, found
+
+
+def misspelt(analyzer: plaudit.Analyzer, texts: list[str]) -> Outcome:
+    plain, written = (result.rating and result.rating.label for result in analyzer.analyze(texts))
+    return isinstance(plain, int) and isinstance(written, int) and abs(plain - written) <= 1, (plain, written)
+
+
 def no_named_target(analyzer: plaudit.Analyzer, text: str) -> Outcome:
     found = [(aspect.term, aspect.sentiment) for aspect in analyzer.analyze([text])[0].aspects or []]
     return found == [(None, "negative")], found
@@ -56,6 +67,11 @@ def title_agrees(analyzer: plaudit.Analyzer, text: str) -> Outcome:
 CHECKS: dict[str, Callable[[plaudit.Analyzer, Any], Outcome]] = {
     "negated_complaint": rated_among(4, 5),
     "negated_praise": rated_among(1, 2),
+    "bad_event": rated_among(1, 2, 3),
+    "good_event": rated_among(4, 5),
+    "denied_fault": rated_among(4, 5),
+    "sense_by_target": contrast,
+    **{check.__name__: check for check in (whole_term, misspelt)},
     **{check.__name__: check for check in (strength, contrast, no_named_target, highlights, title_agrees)},
 }
 

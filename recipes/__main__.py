@@ -3,11 +3,12 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from plaudit.runtime.folder import BUNDLED
 from plaudit.training.job import Job
-from plaudit.training.saving import save_model
-from recipes import aspects, distilled_aspects, distilled_rating, rating
+from plaudit.training.saving import save_model, write_model
+from recipes import aspects, distilled_aspects, distilled_rating, rating, rating_teacher
 from recipes.corpora import read_corpora, validation_rows
 from recipes.multilingual import bundle as multilingual
 from recipes.statements import bundle
@@ -15,16 +16,20 @@ from recipes.texts import HELD_OUT, read_reviews
 
 
 def make_rating(given: argparse.Namespace, job: Job, command: str) -> None:
-    training, held = (
-        read_reviews(given.data / "reviews", files, given.without) for files in ("train-*.parquet", "valid.parquet")
+    products, held_products, services, held_services = (
+        rating.rated(read_reviews(given.data, files, given.without))
+        for files in ("reviews/train-*", "reviews/valid.*", "services/services-train.*", "services/services-valid.*")
     )
-    reviews, validation = rating.rated(training), rating.rated(held)
+    validation = held_products + held_services
     if given.teacher:
-        teacher = distilled_rating.fit_teacher(reviews, validation, given.teacher, job)
+        teacher = distilled_rating.fit_teacher(reviews := products + services, validation, given.teacher, job)
         fitted = distilled_rating.fit_student(distilled_rating.teach(teacher, reviews, job.seed), validation, job)
         rows = distilled_rating.ABOUT.format(teacher=given.teacher)
     else:
-        fitted, rows = rating.fit(reviews, validation, job), rating.ROWS
+        with TemporaryDirectory() as scratch:
+            write_model(rating.fit_products(products, held_products, job), first := Path(scratch, "first"))
+            taught = rating_teacher.taught(products, first, job.seed)
+            fitted, rows = rating.fit_all(taught, services, validation, replace(job, init=first)), rating.ROWS
     save_model(fitted, given.output, validation, [rating.ABOUT, rows, command])
 
 
@@ -33,7 +38,8 @@ def make_aspects(given: argparse.Namespace, job: Job, command: str) -> None:
     taught, about = [], [aspects.ABOUT, aspects.ROWS]
     if given.teacher:
         teacher = distilled_aspects.fit_teacher(corpora, given.teacher, job)
-        reviews = read_reviews(given.data / "reviews", "train-*.parquet", given.without)
+        files = ("reviews/train-*", "services/services-train.*")
+        reviews = [row for pattern in files for row in read_reviews(given.data, pattern, given.without)]
         taught = distilled_aspects.teach(teacher, reviews, job.seed)
         about.append(distilled_aspects.ABOUT.format(teacher=given.teacher))
     fitted = aspects.fit(corpora, taught, replace(job, init=BUNDLED / "rating"))
@@ -63,7 +69,7 @@ def main() -> None:
         (bundle if given.kind == "statements" else multilingual).make(given.data, given.output, job, command)
         return
     command += f" --teacher {given.teacher}" if given.teacher else ""
-    command += " ".join([" --without", *given.without])
+    command += " ".join([" --without", *given.without]) if given.without or given.kind == "rating" else ""
     (make_rating if given.kind == "rating" else make_aspects)(given, job, command)
 
 

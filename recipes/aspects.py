@@ -7,16 +7,18 @@ from plaudit.corpora.examples import AspectReview, Corpus
 from plaudit.training.aspects import fit_aspects, split_aspects
 from plaudit.training.job import Fitted, Job
 from recipes.corpora import Corpora, contrasts, joined, marked_sentences, polarity_rows, validation_rows
+from recipes.written_aspects import written_reviews
 
 SETTINGS = {"epochs": 3, "batch_size": 48, "learning_rate": 3e-3, "word_rate": 0.2, "check_every": 10_000}
-_CONTRASTS = 16_000
+_CONTRASTS, _WRITTEN_REPEATS = 16_000, 3
 
 ABOUT = """Finds aspect terms and opinion phrases in English reviews, pairs them, and gives each pair a sentiment.
 
 Trained on these corpora, which their authors labelled: DMASTE (Xu et al. 2023; MIT), OATS (Chebolu et al. 2024),
 ACOS laptops (Cai et al. 2021), MAMS (Jiang et al. 2019; Apache-2.0) and T-shirt reviews (Mukherjee et al. 2021).
 OATS, ACOS and the T-shirt set state no licence. No SemEval file was used to train or choose it, and sentences of
-MAMS that stand in SemEval-14's test sets were removed. Some neutral mentions were labelled by a rule.
+MAMS that stand in SemEval-14's test sets were removed. Some neutral mentions were labelled by a rule, and
+the made-up sentences of `recipes/written/aspects.txt` are model-labelled.
 Word vectors start from GloVe 840B (Pennington, Socher and Manning 2014; PDDL)."""
 ROWS = """The rows counted below include single sentences of those reviews, and sentences joined together. The sources
 and terms of the reviews that the starting model read are in the rating model's card."""
@@ -29,14 +31,15 @@ def fit(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
     random.Random(job.seed).shuffle(others)
     # These corpora draw phrases more narrowly than DMASTE, so they teach the tagger terms alone.
     grouped = [replace(joined(others[at : at + 4]), marks_phrases=False) for at in range(0, len(others), 4)]
-    polarity = polarity_rows(corpora)
+    polarity, written = polarity_rows(corpora), written_reviews()
     rows = [
         *taught,
         *corpora["dmaste-train"] * 2,
         *(sentence for sentence in sentences if sentence.aspects),
         *grouped,
         *polarity * 2,
-        *contrasts([*sentences, *others, *polarity], _CONTRASTS, job.seed),
+        *written * _WRITTEN_REPEATS,
+        *contrasts([*sentences, *others, *polarity, *written], _CONTRASTS, job.seed),
     ]
     split = split_aspects(Corpus(rows), Corpus(validation_rows(corpora)), job.seed)
     return fit_aspects(split, replace(job, vectors=None, settings={**SETTINGS, **job.settings}))

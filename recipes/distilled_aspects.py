@@ -16,7 +16,7 @@ _REVIEWS_A_GROUP = 400
 _LONGEST_REVIEW = 600
 
 ABOUT = """Some training rows are model-labelled: {teacher}, fine-tuned on DMASTE, marked raw reviews from
-the rating model's training files."""
+the rating model's training files, of products and of services."""
 
 
 def fit_teacher(corpora: Corpora, encoder: str, job: Job) -> Fitted:

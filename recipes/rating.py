@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from plaudit.corpora.examples import Corpus, RatedReview
-from plaudit.text.titles import title_words
 from plaudit.training.job import Fitted, Job
 from plaudit.training.rating import fit_rating, split_ratings
+from recipes import short_texts
 
-SETTINGS = {
+FIRST_ROUND = {
     "epochs": 2,
     "batch_size": 128,
     "learning_rate": 4e-3,
@@ -20,7 +20,22 @@ SETTINGS = {
     "check_every": 2_400,
     "grounded_titles": True,
 }
-_TITLES_KEPT: dict[Any, float] = {1: 1, 2: 1, 3: 1, 4: 0.4, 5: 0.2}
+SECOND_ROUND = FIRST_ROUND | {
+    "epochs": 1.1,
+    "learning_rate": 2.5e-3,
+    "word_rate": 0.25,
+    "dropout": 0.2,
+    "word_dropout": 0.07,
+    "adversarial_step": 0.15,
+    "ordinal_weight": 0.5,
+    "teacher_share": 0.5,
+    "title_weight": 0.45,
+    "check_every": 1_000,
+    "respells": True,
+    # The list of words also says what counts as English, and reviews of apps come in many languages.
+    "keeps_vocabulary": True,
+}
+_COMPLAINTS, _PAIR_REPEATS = 15_000, 4
 
 ABOUT = """Gives English reviews a rating from 1 to 5, a title and the deciding words.
 
@@ -28,23 +43,44 @@ Trained on reviews with their authors' own stars and titles: Amazon reviews 2014
 2018 (Ni et al.) and 2023 (Hou et al.), LARA electronics (Wang, Lu and Zhai), Multi-Domain Sentiment (Blitzer et al.),
 Women's E-Commerce Clothing (Brooks), and public scrapes of toy reviews (p-vbordei/ProductExplorer) and Zurich
 restaurants (fatihsolmaz22/Bachelorarbeit_FS22). The copies used state no licence; the Amazon sets ask for a citation.
+Reviews of services are of pet insurers (dgazeyreyn/trustpilot-pet-insurance-reviews) and a social app
+(Yes-and/text-analytics-semestral-work), with no stated licence, of airline seats and lounges
+(quankiquanki/skytrax-reviews-dataset; CC0), and of fitness apps (Mini-BAR, Wei et al. 2023; MIT).
 Word vectors start from GloVe 840B (Pennington, Socher and Manning 2014; PDDL)."""
-ROWS = """The rows counted below hold each review of under five stars twice. They also include reviews' titles, as
-short texts with their reviews' stars."""
+ROWS = """It is trained in two rounds, and the lines below are of the second. The first reads reviews of products alone.
+The second adds services, and learns from a teacher as well: the first round, with a linear model of word pairs.
+Its rows hold each review of under five stars two or three times, titles and single sentences with their reviews' stars,
+and made-up short reviews, which are model-labelled."""
 
 
 def rated(rows: list[dict[str, Any]]) -> list[RatedReview]:
     return [RatedReview(row["text"], int(row["rating"]), row["title"]) for row in rows]
 
 
-def fit(reviews: list[RatedReview], validation: list[RatedReview], job: Job) -> Fitted:
-    generator = random.Random(job.seed)
-    # Five-star reviews are most of the data, and each teaches least.
-    rows = reviews + [review for review in reviews if review.label != 5]
-    rows += [
-        RatedReview(review.title, review.label)
-        for review in reviews
-        if review.title and generator.random() < _TITLES_KEPT[review.label] and title_words(review.title, [])
+def fit_products(reviews: list[RatedReview], validation: list[RatedReview], job: Job) -> Fitted:
+    rows = _weighted(reviews) + short_texts.titles(reviews, random.Random(job.seed))
+    split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
+    return fit_rating(split, replace(job, settings={**FIRST_ROUND, **job.settings}))
+
+
+def fit_all(
+    products: list[RatedReview], services: list[RatedReview], validation: list[RatedReview], job: Job
+) -> Fitted:
+    """`job.init` is the first round's model."""
+    generator, reviews = random.Random(job.seed + 1), products + services
+    rows = [
+        *_weighted(products),
+        *_weighted(services),
+        *(review for review in services if review.label in (2, 3, 4)),
+        *short_texts.titles(reviews, generator),
+        *short_texts.sentences(reviews, generator),
+        *short_texts.complaints(_COMPLAINTS, generator),
+        *[*short_texts.contrasting_pairs()] * _PAIR_REPEATS,
     ]
     split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
-    return fit_rating(split, replace(job, settings={**SETTINGS, **job.settings}))
+    return fit_rating(split, replace(job, vectors=None, settings={**SECOND_ROUND, **job.settings}))
+
+
+def _weighted(reviews: list[RatedReview]) -> list[RatedReview]:
+    """Five-star reviews are most of the data, and each teaches least."""
+    return reviews + [review for review in reviews if review.label != 5]

@@ -14,11 +14,13 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     vocabulary_size: int = Field(default=40_000, ge=10)
+    keeps_vocabulary: bool = False  # --init adds none of the training rows' words
     embedding_width: int = Field(default=128, ge=1)
     width: int = Field(default=160, ge=2, multiple_of=2)
     residual_share: float = Field(default=0.5, ge=0, le=1)  # δ of Eq. 14
     dropout: float = Field(default=0.2, ge=0, lt=1)  # on embeddings and encoder states
     word_dropout: float = Field(default=0.03, ge=0, lt=1)
+    respells: bool = False  # an unlisted word is read as a slip in a listed one, or as several joined
 
     epochs: float | None = Field(default=None, gt=0)  # None: 4 passes, or more where the data is small
     batch_size: int = Field(default=32, ge=1)
@@ -59,6 +61,7 @@ class RatingSettings(Settings):
     summary_weight: float = Field(default=0.1, ge=0)
     consistency_weight: float = Field(default=0.05, ge=0)
     sum_title_loss: bool = False  # Eq. 22 as printed sums over a title's words
+    ordinal_weight: float = Field(default=0, ge=0)  # of a loss that grows with a wrong label's distance in the order
     teacher_share: float = Field(default=0.8, ge=0, le=1)  # of the target, for rows that have a teacher's probabilities
     calibrate: bool = True
 

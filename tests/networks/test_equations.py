@@ -18,7 +18,7 @@ from plaudit.networks.title_decoder import mix_copy
 from plaudit.settings import RATING_PRESETS, RatingSettings, changed
 from plaudit.text.indexing import Indexer
 from plaudit.text.vocabulary import Vocabulary
-from plaudit.training.rating_task import RatingTask, inconsistency, title_loss
+from plaudit.training.rating_task import RatingTask, inconsistency, ordinal_loss, title_loss
 from plaudit.training.torch_graphs import as_tensors
 
 
@@ -68,6 +68,12 @@ def test_the_title_loss_skips_padding_and_is_a_mean_or_a_sum():
     is_step, total = tensor([[True, True], [True, False]]), -log(0.5 * 0.25 * 0.1)
     assert title_loss(probs, targets, is_step, per_word=True).item() == pytest.approx(total / 3)
     assert title_loss(probs, targets, is_step, per_word=False).item() == pytest.approx(total / 2)
+
+
+def test_the_ordinal_loss_asks_above_or_below_at_each_gap():
+    wanted = tensor([[1.0, 0, 0]])
+    near, far = (ordinal_loss(tensor([probs]).log(), wanted).item() for probs in ([0.5, 0.4, 0.1], [0.5, 0.1, 0.4]))
+    assert (near, far) == pytest.approx((-log(0.5 * 0.9), -log(0.5 * 0.6)))
 
 
 def test_the_paper_presets_loss_is_the_mean_over_reviews_of_eq_39():

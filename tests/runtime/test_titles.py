@@ -17,7 +17,8 @@ PARTS = ["The lid is awful", "It came after 30 days", "The Zorvex K9 is great", 
 class Scripted:
     """Stands in for the decoder, with the next words' probabilities looked up by the word before."""
 
-    def __init__(self, following):
+    def __init__(self, following, sway):
+        self.sway = sway
         self.table = np.zeros((len(VOCABULARY), len(VOCABULARY) + 1))
         for before, choices in following.items():
             for word, probability in choices.items():
@@ -28,7 +29,7 @@ class Scripted:
         if name == "encode":
             return [step["ids"]]
         if name == "rate":  # only "bad" moves the rating
-            return [(states == VOCABULARY.words.index("bad")) * np.array([1.0, -1.0])]
+            return [(states == VOCABULARY.words.index("bad")).any(axis=1, keepdims=True) * np.array([self.sway, 0.0])]
         if name == "start_title":
             return [states, states[:, 0]]
         probs = self.table[step["previous"]] * np.append(step["writable"], 1)
@@ -37,11 +38,11 @@ class Scripted:
         return [np.take_along_axis(probs, choices, axis=2), choices, step["state"]]
 
 
-def title_of(text, following, **settings):
+def title_of(text, following, sway=0.5, logits=(0, 0), **settings):
     review = tokenize(text)
     ids = np.array([VOCABULARY.ids(review.words)])
-    writer = TitleWriter(Scripted(following), VOCABULARY, RatingSettings(**{"length_bonus": 0} | settings))
-    return writer.write([review], ids, ids > 0, np.zeros((*ids.shape, 1)), np.zeros((1, 2)))[0]
+    writer = TitleWriter(Scripted(following, sway), VOCABULARY, RatingSettings(**{"length_bonus": 0} | settings))
+    return writer.write([review], ids, ids > 0, np.zeros((*ids.shape, 1)), np.array([logits]))[0]
 
 
 def test_a_beam_finds_the_likelier_title_that_a_greedy_search_misses():
@@ -98,6 +99,19 @@ def test_a_grounded_title_does_not_join_two_places_at_a_word_that_they_share():
     }
     titles = [title_of("lid i good usb i bad", following, grounded_titles=on) for on in (False, True)]
     assert titles == ["Lid i bad", "Lid i good"]
+
+
+def test_a_grounded_title_does_not_leave_a_long_quote_for_another_place():
+    following = {"<start>": {"lid": 1}, "lid": {"i": 1}, "i": {"usb": 1}, "usb": {"good": 0.9, "<end>": 0.1}}
+    following["good"] = {"<end>": 1}
+    titles = [title_of("good lid i usb", following, grounded_titles=on) for on in (False, True)]
+    assert titles == ["Lid i usb good", "Lid i usb"]
+
+
+def test_of_two_close_titles_the_one_that_agrees_with_the_rating_wins():
+    following = {"<start>": {"good": 0.52, "bad": 0.48}, "good": {"<end>": 1}, "bad": {"<end>": 1}}
+    titles = [title_of("good bad", following, 9, logits, grounded_titles=True) for logits in [(9, 0), (0, 9)]]
+    assert titles == ["Bad", "Good"]
 
 
 @pytest.mark.parametrize(

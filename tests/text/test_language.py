@@ -91,3 +91,8 @@ def test_a_sentence_ends_without_a_space_after_it():
     text = "音质很好。电池很快就没电了，客服也一直不回复我的消息，真的让人非常失望，不会再买了。物流还行。" + "好" * 80
     assert len(tokenize(text).sentence_starts) == 4
     assert "".join(part for _, part in around(text, [(5, 7, "term")])) == text[5 : text.index("物流")]
+
+
+def test_a_hashtag_is_judged_by_the_words_in_it(analyze):
+    assert analyze(["#DoNotBuy", "#wasteofmoney"]) == [("ok", "en")] * 2
+    assert {status for status, _ in analyze(["#niewieder", "#plusjamais", "#muybueno"])} == {"unreadable"}

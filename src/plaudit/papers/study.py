@@ -18,7 +18,14 @@ from plaudit.training.weights import save_weights
 
 PRESET_NAMES = ("reduced", "paper", "toy")
 # A run's file is named by its settings. Every new setting goes here, or kept runs would no longer be found.
-_NAMED_ONLY_WHEN_ON = ("frozen_layers", "adversarial_step", "grounded_titles")
+_NAMED_ONLY_WHEN_ON = (
+    "frozen_layers",
+    "adversarial_step",
+    "grounded_titles",
+    "respells",
+    "keeps_vocabulary",
+    "ordinal_weight",
+)
 
 # Takes a total and a description, and yields a function to call with each amount done.
 Progress = Callable[[int, str], AbstractContextManager[Callable[[int], None]]]

@@ -127,7 +127,7 @@ class Analyzer:
         has_words = [row for row, review in enumerate(reviews) if review.words]
 
         def fill(model: Model, rows: list[int]) -> None:
-            batch = [reviews[row] for row in rows]
+            batch = [model.indexer.read(reviews[row]) for row in rows]
             if isinstance(model, Rater):
                 model.fill([results[row] for row in rows], batch, model.tasks & {*asked})
             elif isinstance(model, AspectFinder):

@@ -13,6 +13,7 @@ from plaudit.text.targets import candidate_pairs, sentence_numbers, windows
 from plaudit.text.tokens import Tokens
 
 _WINDOW_TOKENS_A_RUN = 65_536
+_TARGETS_A_RUN, _MOST_RUNS = 40, 8
 _LINKED = 0.0  # logits: even odds link a pair,
 _LAST_RESORT = -1.5  # and a term left without a phrase takes its best one above this
 
@@ -81,6 +82,10 @@ class AspectFinder:
         for start in range(0, len(targets), at_once):
             some = targets[start : start + at_once]
             cut = windows(some, sentences, is_token, reach=settings.reach, context_sentences=settings.context_sentences)
-            logits = self._graphs.run("judge", polarity_inputs=polarity_inputs, **cut)[0]
-            probs += softmax(logits.astype(float)).round(6).tolist()
+            lengths, logits = cut["in_window"].sum(axis=1), np.empty((len(some), len(self.manifest.labels)))
+            # The longest window is about twice the usual one, and padding costs as much as words.
+            for rows in np.array_split(lengths.argsort(), min(1 + len(some) // _TARGETS_A_RUN, _MOST_RUNS)):
+                alike = {name: array[rows, : lengths[rows[-1]]] for name, array in cut.items()}
+                logits[rows] = self._graphs.run("judge", polarity_inputs=polarity_inputs, **alike)[0]
+            probs += softmax(logits).round(6).tolist()
         return probs

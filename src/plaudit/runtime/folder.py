@@ -112,7 +112,8 @@ def open_folder(path: Path) -> Folder:
         # ONNX Runtime reads weights only from beside the graph.
         raise ModelError(f"{path / WEIGHTS} is a link into another folder. Copy the model with its links followed.")
     pieces = Pieces((path / TOKENIZER).read_text("utf-8"), manifest.encoder.pieces) if manifest.encoder else None
-    return Folder(path, manifest, Indexer(Vocabulary(json.loads((path / VOCABULARY).read_bytes())), pieces))
+    vocabulary = Vocabulary(json.loads((path / VOCABULARY).read_bytes()))
+    return Folder(path, manifest, Indexer(vocabulary, pieces, manifest.settings.respells))
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -1,25 +1,34 @@
 """What a title may say of its review: rules for the search, from the review and the network's own weights."""
 
+from functools import reduce
+
 import numpy as np
 
 from plaudit.runtime.graphs import Graphs
-from plaudit.text.indexing import Indexer
+from plaudit.text.indexing import Indexer, batches_by_length
 from plaudit.text.tokens import is_word
 from plaudit.text.vocabulary import PAD, SPECIALS
 
 _OPINION_SHARE = 0.1  # of the title vocabulary
 _ADDED_WORD_COST = 0.5  # in log-probability, so that the review's own opinion word comes before a stock one
+_LONG_QUOTE = 3
 _WORDS_AT_ONCE = 512
+
+
+def logits_of(graphs: Graphs, indexer: Indexer, texts: list[list[str]]) -> np.ndarray:
+    """How the network rates each of some very short texts."""
+    order, parts = [], []
+    for rows in batches_by_length(list(map(len, texts)), _WORDS_AT_ONCE, _WORDS_AT_ONCE):
+        text = indexer.batch([indexer.index(texts[row]) for row in rows])
+        (states,) = graphs.run("encode", **text)
+        parts += graphs.run("rate", states=states, is_token=text["is_token"])
+        order += rows
+    return np.concatenate(parts)[np.argsort(order)]
 
 
 def opinion_words(graphs: Graphs, indexer: Indexer, words: list[str]) -> np.ndarray:
     """Marks the words that, as a review on their own, move the rating most. The names of things hardly move it."""
-    parts = []
-    for start in range(0, len(words), _WORDS_AT_ONCE):
-        text = indexer.batch([indexer.index([word]) for word in words[start : start + _WORDS_AT_ONCE]])
-        (states,) = graphs.run("encode", **text)
-        parts += graphs.run("rate", states=states, is_token=text["is_token"])
-    logits = np.concatenate(parts)
+    logits = logits_of(graphs, indexer, [[word] for word in words])
     logits -= logits.mean(axis=1, keepdims=True)
     strength = np.linalg.norm(logits - np.median(logits, axis=0), axis=1)
     return strength > np.quantile(strength, 1 - _OPINION_SHARE)
@@ -53,17 +62,21 @@ class Grounding:
         """What to take from each choice's log-probability. written: (review, beam, step). choices: (review, beam, any).
 
         A splice is ruled out. From "the box is blue and the pump is useless", "box is" may not go on with "useless".
+        A longer quote may go on with no word but the review's next.
         """
         is_chosen = slots[:, None, None, :] == choices[..., None]
         costs = _ADDED_WORD_COST * (~is_chosen.any(axis=3) & self._are_words(choices))
         if written.shape[2] > 1:
-            at_last, at_earlier = (slots[:, None, :] == written[:, :, step, None] for step in (-1, -2))
-            ends_quote = at_last & _one_later(at_earlier) & self._are_words(written[:, :, -1:])
+            places = [slots[:, None, :] == step[..., None] for step in np.moveaxis(written[..., -_LONG_QUOTE:], 2, 0)]
+            ends_quote = places[-1] & _one_later(places[-2]) & self._are_words(written[:, :, -1:])
             follows_word, follows_quote = (
-                (is_chosen & _one_later(places)[:, :, None]).any(axis=3) for places in (at_last, ends_quote)
+                (is_chosen & _one_later(ends)[:, :, None]).any(axis=3) for ends in (places[-1], ends_quote)
             )
-            is_splice = ends_quote.any(axis=2, keepdims=True) & follows_word & ~follows_quote
-            costs[is_splice & self._are_words(choices)] = np.inf
+            strays = ends_quote.any(axis=2, keepdims=True) & follows_word
+            if written.shape[2] >= _LONG_QUOTE:
+                quoted = reduce(lambda before, at: at & _one_later(before), places)
+                strays |= (quoted & ends_quote).any(axis=2, keepdims=True)
+            costs[strays & ~follows_quote & self._are_words(choices)] = np.inf
         return costs
 
     def _are_words(self, slots: np.ndarray) -> np.ndarray:

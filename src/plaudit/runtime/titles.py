@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from heapq import nlargest
+from operator import itemgetter
 
 import numpy as np
 
-from plaudit.runtime.graphs import Graphs
-from plaudit.runtime.grounding import Grounding, opinion_words
+from plaudit.runtime.graphs import Graphs, softmax
+from plaudit.runtime.grounding import Grounding, logits_of, opinion_words
 from plaudit.settings import RatingSettings
 from plaudit.text.indexing import Indexer, pad
 from plaudit.text.pieces import Pieces
@@ -20,20 +22,24 @@ _QUANTITY = re.compile(
     r"|(?:minute|hour|day|week|month|year|dollar|buck|cent|pound|lb|ounce|inch(?:es)?)s?|oz|[gm]b"
 )
 _LOOSE_MARKS = re.compile(r" (?=[.,!?;:%/-])|(?<=[$#/-]) ")
+_RIVALS, _SLACK = 4, 4.0  # how many finished titles are rated, and how far behind the best one they may score
+_DISAGREEMENT_COST = 0.6  # in log-probability, for each squared label of distance
+
+Finished = tuple[float, list[int]]  # a title's score, and its slots
 
 
 class TitleWriter:
     def __init__(
         self, graphs: Graphs, vocabulary: Vocabulary, settings: RatingSettings, pieces: Pieces | None = None
     ) -> None:
-        self._graphs, self._settings = graphs, settings
+        self._graphs, self._settings, self._indexer = graphs, settings, Indexer(vocabulary, pieces)
         self._words = vocabulary.words[: settings.title_vocabulary]
         # A number or its unit may be copied from the review, never made up.
         self._writable = np.array([not _QUANTITY.fullmatch(word) for word in self._words], np.float32)
         self._writable[: len(SPECIALS)] = np.arange(len(SPECIALS)) == END
         self._grounding = None
         if settings.grounded_titles:
-            self._grounding = Grounding(self._words, opinion_words(graphs, Indexer(vocabulary, pieces), self._words))
+            self._grounding = Grounding(self._words, opinion_words(graphs, self._indexer, self._words))
 
     def write(
         self, reviews: Sequence[Tokens], ids: np.ndarray, is_token: np.ndarray, states: np.ndarray, logits: np.ndarray
@@ -44,13 +50,17 @@ class TitleWriter:
         ]
         keys, state = self._graphs.run("start_title", states=states, is_token=is_token, logits=logits)
         memory = {"states": states, "keys": keys, "is_token": is_token, "slots": pad([*map(np.array, slots)])[0]}
-        titles = self._search(memory, ids, state)
+        finished = self._search(memory, ids, state)
+        if self._grounding:
+            finished = self._weighed_by_agreement(finished, reviews, logits)
+        titles = [max(found, key=itemgetter(0), default=(0, []))[1] for found in finished]
         return [self._spell(*title) for title in zip(titles, reviews, slots, strict=True)]
 
-    def _search(self, memory: dict[str, np.ndarray], ids: np.ndarray, state: np.ndarray) -> list[list[int]]:
-        """The best finished title of each review, as slots. No token comes twice, so no phrase does."""
+    def _search(self, memory: dict[str, np.ndarray], ids: np.ndarray, state: np.ndarray) -> list[list[Finished]]:
+        """The finished titles of each review. No token comes twice, so no phrase does."""
         settings, size = self._settings, len(self._words)
-        best: list[list[int]] = [[] for _ in ids]
+        finished: list[list[Finished]] = [[] for _ in ids]
+        slack = _SLACK if self._grounding else 0
         best_score = np.full(len(ids), -np.inf)
         live = np.arange(len(ids))
         state, scores = state[:, None], np.zeros((len(ids), 1))
@@ -75,9 +85,9 @@ class TitleWriter:
             if step == settings.title_tokens:
                 # At the limit, a title that never ended is better than none.
                 ends = np.where(np.isinf(best_score[live, None]), scores, ends)
-            for row in np.flatnonzero(ends.max(axis=1) > best_score[live]):
-                beam = ends[row].argmax()
-                best[live[row]], best_score[live[row]] = written[row, beam].tolist(), ends[row, beam]
+            for row, beam in np.argwhere(ends > best_score[live, None] - slack).tolist():
+                finished[live[row]].append((float(ends[row, beam]), written[row, beam].tolist()))
+            best_score[live] = np.maximum(best_score[live], ends.max(axis=1))
 
             totals = np.where(choices == END, -np.inf, totals + settings.length_bonus).reshape(len(live), -1)
             kept = np.argsort(-totals, axis=1, kind="stable")[:, : settings.beam]
@@ -94,7 +104,26 @@ class TitleWriter:
                 memory = {name: array[going] for name, array in memory.items()}
                 live, scores, state = live[going], scores[going], state[going]
                 written, previous = written[going], previous[going]
-        return best
+        return finished
+
+    def _weighed_by_agreement(
+        self, finished: list[list[Finished]], reviews: Sequence[Tokens], logits: np.ndarray
+    ) -> list[list[Finished]]:
+        """Each title is rated as a review by itself, and loses score as far as that rating is from its review's."""
+        rivals = [(row, *found) for row, some in enumerate(finished) for found in nlargest(_RIVALS, some) if found[1]]
+        size = len(self._words)
+        weighed: list[list[Finished]] = [[] for _ in finished]
+        if rivals:
+            titles = [
+                [self._words[slot] if slot < size else reviews[row].words[slot - size] for slot in title]
+                for row, _, title in rivals
+            ]
+            own = softmax(logits_of(self._graphs, self._indexer, titles))
+            wanted = softmax(logits)[[row for row, _, _ in rivals]]
+            gaps = np.abs((own - wanted).cumsum(axis=1)).sum(axis=1)
+            for (row, score, title), gap in zip(rivals, gaps.tolist(), strict=True):
+                weighed[row].append((score - _DISAGREEMENT_COST * gap**2, title))
+        return weighed
 
     def _spell(self, title: list[int], review: Tokens, slots: list[int]) -> str:
         words = [self._spell_word(slot, review, slots) for slot in title if slot != PAD]

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from plaudit.text.pieces import Pieces
-from plaudit.text.tokens import is_word
+from plaudit.text.spelling import Speller
+from plaudit.text.tokens import Tokens, is_word
 from plaudit.text.vocabulary import NUMBER, UNKNOWN, Vocabulary
 
 _COMMON_ROWS = 500  # a vocabulary lists its commonest words first
@@ -47,6 +49,15 @@ def batches_by_length(lengths: Sequence[int], most_tokens: int, most_rows: int) 
 class Indexer:
     vocabulary: Vocabulary
     pieces: Pieces | None = None
+    respells: bool = False
+
+    def read(self, review: Tokens) -> Tokens:
+        """The words that the network is given. Whether it can read a review is judged on them as they were written."""
+        return self._speller.respelled(review) if self.respells else review
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.vocabulary)
 
     def index(self, words: Sequence[str]) -> Indexed:
         pieces = self.pieces.of_words(words) if self.pieces else None

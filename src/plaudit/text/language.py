@@ -2,13 +2,15 @@
 
 import threading
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
+from itertools import pairwise
 from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from plaudit.text.language_names import ENGLISH, NAMES
+from plaudit.text.spelling import Speller
 from plaudit.text.tokens import is_unspaced
 from plaudit.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -45,8 +47,20 @@ class LanguageJudge:
         self._rarity = (np.log(ranks / _COMMON_RANK) / log(len(english) / _COMMON_RANK)).tolist()
         self._rarity[UNKNOWN] = 1.0
 
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.english)
+
+    def _with_hashtags_apart(self, words: Sequence[str]) -> Sequence[str]:
+        """Other unlisted words stay as they are, or every language near English would pass for its misspelling."""
+        if "#" not in words:
+            return words
+        readings = [self._speller.parts(word) if before == "#" else () for before, word in pairwise(["", *words])]
+        return [part for word, parts in zip(words, readings, strict=True) for part in (parts if parts[1:] else [word])]
+
     def judge(self, words: Sequence[str]) -> Language:
-        spelled = [word for word in words[: 4 * _MOST_WORDS] if word[:1].isalpha()][:_MOST_WORDS]
+        opening = self._with_hashtags_apart(words[: 4 * _MOST_WORDS])
+        spelled = [word for word in opening if word[:1].isalpha()][:_MOST_WORDS]
         if not spelled:
             return Language(None)
         rows = self.english.ids(spelled)

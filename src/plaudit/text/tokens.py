@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
 
 import regex
 
@@ -93,6 +95,21 @@ class Tokens:
         if "\n" in self._masked:
             starts.update(bisect_left(self.spans, gap.span()) for gap in re.finditer("\n", self._masked))
         return sorted(starts - {len(words)})
+
+    def replacing(self, readings: Mapping[int, Sequence[str]]) -> "Tokens":
+        """A copy with other words at some positions. Several words divide their token's letters between them."""
+        copy = Tokens("")
+        copy.text, copy._masked, copy._pattern, copy.words = self.text, self._masked, self._pattern, list(self.words)
+        for position in sorted(readings, reverse=True):
+            parts = readings[position]
+            if len(parts) > 1:
+                start, end = copy.spans[position]
+                edges = list(accumulate(map(len, parts), initial=start))
+                if edges[-1] != end:  # markup or a ligature lies inside it
+                    continue
+                copy.spans[position : position + 1] = pairwise(edges)
+            copy.words[position : position + 1] = parts
+        return copy
 
     def as_written(self, position: int) -> str:
         """One token in its own case, without markup."""

@@ -39,7 +39,7 @@ class AspectTask:
     def batch(self, rows: Sequence[int]) -> dict[str, Any]:
         settings = self.manifest.settings
         reviews = [self.examples[row] for row in rows]
-        tokens = [tokenize(review.text) for review in reviews]
+        tokens = [self.indexer.read(tokenize(review.text)) for review in reviews]
         text = self.indexer.batch([self.indexer.index(review.words) for review in tokens])
         is_token = text["is_token"]
         sentences = sentence_numbers([review.sentence_starts for review in tokens], is_token)

@@ -34,6 +34,14 @@ def inconsistency(source_logits: Tensor, summary_logits: Tensor) -> Tensor:
     return (source.exp() * (source - summary)).sum(dim=-1).mean()
 
 
+def ordinal_loss(logits: Tensor, wanted: Tensor) -> Tensor:
+    """The cross-entropy of "above or below?" at each gap between neighbouring labels, summed over the gaps."""
+    log_probs = logits.log_softmax(dim=-1)
+    below, above = log_probs.logcumsumexp(dim=-1)[:, :-1], log_probs.flip(-1).logcumsumexp(dim=-1).flip(-1)[:, 1:]
+    is_below = wanted.cumsum(dim=-1)[:, :-1]
+    return -(is_below * below + (1 - is_below) * above).sum(dim=-1).mean()
+
+
 @dataclass
 class RatingTask:
     network: RatingNetwork
@@ -50,7 +58,7 @@ class RatingTask:
         return self.arrays([self.examples[row] for row in rows], self.settings.training_tokens)
 
     def arrays(self, reviews: Sequence[RatedReview], most_tokens: int | None = None) -> dict[str, Any]:
-        words = [tokenize(review.text).words for review in reviews]
+        words = [self.indexer.read(tokenize(review.text)).words for review in reviews]
         titles = [title_words(review.title, whole) for review, whole in zip(reviews, words, strict=True)]
         words = [whole[:most_tokens] for whole in words]
         text = self.indexer.batch([self.indexer.index(kept) for kept in words])
@@ -91,6 +99,8 @@ class RatingTask:
         states = self.encode(batch)
         logits = self.network.rate(states, is_token)
         loss = settings.source_weight * cross_entropy(logits, batch["wanted"])
+        if settings.ordinal_weight:
+            loss = loss + settings.ordinal_weight * ordinal_loss(logits, batch["wanted"])
         if "title" in batch:
             rows, title = batch["titled"], batch["title"]
             reading = self.network.read_title(states[rows], is_token[rows], logits[rows], **title)

@@ -26,8 +26,15 @@ WORD_TABLE = "reader.words.weight"
 Texts = Sequence[Sequence[str]]
 
 _WITH_ENCODER = {"vocabulary_size": 10_000, "width": 256, "learning_rate": 1e-3, "dropout": 0.1, "batch_size": 16}
-_FINE_TUNING = {"learning_rate": 5e-4, "encoder_rate": 2e-5, "epochs": None, "batch_size": 16, "check_every": 500}
-_READER_SETTINGS = ("vocabulary_size", "embedding_width", "width", "residual_share")
+_FINE_TUNING = {
+    "learning_rate": 5e-4,
+    "encoder_rate": 2e-5,
+    "epochs": None,
+    "batch_size": 16,
+    "check_every": 500,
+    "keeps_vocabulary": False,
+}
+_READER_SETTINGS = ("vocabulary_size", "embedding_width", "width", "residual_share", "respells")
 _ENGLISH_ENOUGH = 0.9
 
 
@@ -78,7 +85,7 @@ def choose_start(kind: str, presets: Mapping[str, Kind], job: Job, texts: Texts,
     if encoder:
         indexer = Indexer(vocabulary, encoder.pieces)
         return Start(settings, indexer, weights, vectors.name, encoder.transformer, encoder.manifest)
-    return Start(settings, Indexer(vocabulary), weights, vectors.name)
+    return Start(settings, Indexer(vocabulary, respells=settings.respells), weights, vectors.name)
 
 
 def _own_words(texts: Texts, titles: Texts, title_vocabulary: int) -> list[str]:
@@ -134,12 +141,12 @@ def _from_model(kind: str, default: Kind, job: Job, texts: Texts) -> Start[Kind]
     settings = changed(default, {**inherited, **job.settings})
 
     old = parent.indexer.vocabulary
-    uses = Counter(chain.from_iterable(texts))
+    uses = Counter(chain.from_iterable([] if settings.keeps_vocabulary else texts))
     added = [word for word, count in uses.most_common() if count > 2 and old.ids([word]) == [UNKNOWN]]
     vocabulary = Vocabulary([*old.words, *added[: settings.vocabulary_size]])
     weights[WORD_TABLE] = weights[WORD_TABLE][old.ids(vocabulary.words)]
     transformer = manifest.encoder and rebuild_transformer(manifest.encoder)
     name = "the bundled model" if job.init == "bundled" else f"the model {parent.path.absolute().name}"
     origin = f"{name} ({parent.fingerprint})"
-    indexer = Indexer(vocabulary, parent.indexer.pieces)
+    indexer = Indexer(vocabulary, parent.indexer.pieces, settings.respells)
     return Start(settings, indexer, weights, origin, transformer, manifest.encoder, parent)

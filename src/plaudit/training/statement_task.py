@@ -40,7 +40,7 @@ class StatementTask:
 
     def batch(self, rows: Sequence[int]) -> dict[str, Any]:
         reviews = [self.examples[row] for row in rows]
-        tokens = [tokenize(review.text) for review in reviews]
+        tokens = [self.indexer.read(tokenize(review.text)) for review in reviews]
         text = self.indexer.batch([self.indexer.index(review.words) for review in tokens])
         targets = np.zeros((*text["is_token"].shape, _TAGS + len(STATEMENT_KINDS)), np.float32)
         for target, review, words in zip(targets, reviews, tokens, strict=True):

@@ -1,0 +1,53 @@
+"""The rating model's teacher: its own first round, and a linear model of word pairs, whose errors differ."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import KFold, cross_val_predict
+
+from plaudit.corpora.examples import RatedReview
+from plaudit.runtime.folder import RatingManifest, open_folder
+from plaudit.runtime.graphs import OnnxGraphs, softmax
+from plaudit.text.indexing import batches_by_length
+from plaudit.text.tokens import tokenize
+
+_LINEAR_SHARE = 0.3
+_MOST_TOKENS = 400
+_WEIGHTS = {0: 2, 1: 2, 2: 2, 3: 2, 4: 1}  # by label number, as the networks see them
+
+
+def taught(reviews: list[RatedReview], first_round: Path, seed: int) -> list[RatedReview]:
+    """The reviews that have words, each with the teacher's probabilities."""
+    rows = [(review, words) for review in reviews if (words := tokenize(review.text).words[:_MOST_TOKENS])]
+    texts, labels = [words for _, words in rows], [int(review.label) - 1 for review, _ in rows]
+    linear, network = _linear_logits(texts, labels, seed), _network_logits(texts, first_round)
+    probs = softmax(_LINEAR_SHARE * linear + (1 - _LINEAR_SHARE) * network).tolist()
+    return [replace(review, probabilities=tuple(row)) for (review, _), row in zip(rows, probs, strict=True)]
+
+
+def _linear_logits(texts: list[list[str]], labels: list[int], seed: int) -> np.ndarray:
+    """Each row is judged by a model that never saw it, or the answer would only repeat its label."""
+    pairs = TfidfVectorizer(
+        tokenizer=list, token_pattern=None, lowercase=False, ngram_range=(1, 2), min_df=4, sublinear_tf=True
+    )
+    model = LogisticRegression(C=2, class_weight=_WEIGHTS, solver="saga", tol=0.1, max_iter=20, random_state=seed)
+    folds = KFold(4, shuffle=True, random_state=seed)
+    logits: np.ndarray = cross_val_predict(
+        model, pairs.fit_transform(texts), labels, cv=folds, method="predict_log_proba"
+    )
+    return logits
+
+
+def _network_logits(texts: list[list[str]], path: Path) -> np.ndarray:
+    """Without the correction for imbalance, which the student gets for itself."""
+    folder, graphs = open_folder(path), OnnxGraphs(path)
+    assert isinstance(folder.manifest, RatingManifest)
+    logits = np.empty((len(texts), len(folder.manifest.labels)))
+    for rows in batches_by_length(list(map(len, texts)), 4_096, 128):
+        text = folder.indexer.batch([folder.indexer.index(texts[row]) for row in rows])
+        (states,) = graphs.run("encode", **text)
+        (logits[rows],) = graphs.run("rate", states=states, is_token=text["is_token"])
+    return logits / folder.manifest.temperature

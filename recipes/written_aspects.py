@@ -1,0 +1,28 @@
+"""Made-up sentences with their opinions. The format is described in `written/README.md`."""
+
+import re
+from pathlib import Path
+
+from plaudit.corpora.examples import AspectReview
+from plaudit.results import Aspect, Span
+
+_MARK = re.compile(r"[\[{](\d)([-+=]?) ([^\[\]{}]+)[\]}]")
+_SENTIMENTS = {"+": "positive", "-": "negative", "=": "neutral"}
+
+
+def written_reviews() -> list[AspectReview]:
+    lines = (Path(__file__).with_name("written") / "aspects.txt").read_text("utf-8").splitlines()
+    return [_review(line) for line in lines if line.strip()]
+
+
+def _review(line: str) -> AspectReview:
+    text, *rest = _MARK.split(line)
+    terms, phrases = {}, []
+    for number, sign, words, after in zip(rest[::4], rest[1::4], rest[2::4], rest[3::4], strict=True):
+        span = Span(words, len(text), len(text) + len(words))
+        text += words + after
+        if sign:
+            phrases.append((number, span, _SENTIMENTS[sign]))
+        else:
+            terms[number] = span
+    return AspectReview(text, tuple(Aspect(terms.get(number), *opinion) for number, *opinion in phrases))

@@ -1,0 +1,81 @@
+"""Reads a word that a model does not list through words that it does: "terible", "neveragain", "wasteofmoney"."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from math import inf, log
+
+from plaudit.text.tokens import Tokens
+from plaudit.text.vocabulary import SPECIALS, UNKNOWN, Vocabulary
+
+# Costs are in nats. The cheapest account of a word wins: a new word, one slip in a known word, or known words joined.
+_NEW_WORD, _NEW_LETTER = 7.0, 2.3
+_LIKELY_SLIP, _ODD_SLIP = 7.0, 10.0  # a word has few ways to lose, swap or double letters, and many to gain a wrong one
+_JOIN = 3.0
+_COMMON_WORDS = 12_000  # a rarer word is no likelier than a new one
+_COMMON_SHORT_WORDS = 300  # lower down, "words" of one or two letters are scraps that would spell anything
+_SHORTEST, _LONGEST = 4, 40
+
+Account = tuple[float, tuple[str, ...]]  # a cost, and known words
+_NO_ACCOUNT: Account = (inf, ())
+
+
+class Speller:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        common = enumerate(vocabulary.words[len(SPECIALS) : _COMMON_WORDS], 1)
+        # Zipf's law, since a vocabulary lists its commonest words first.
+        self._costs = {word: log(10 * rank) for rank, word in common if len(word) > 2 or rank < _COMMON_SHORT_WORDS}
+        self.parts = lru_cache(maxsize=20_000)(self._parts)
+
+    def respelled(self, review: Tokens) -> Tokens:
+        """The review with its slips mended and its joined words apart. Offsets still point into the same text."""
+        rows = self._vocabulary.ids(review.words)
+        if UNKNOWN not in rows:
+            return review
+        unknown = ((place, review.words[place]) for place, row in enumerate(rows) if row == UNKNOWN)
+        readings = {place: parts for place, word in unknown if (parts := self.parts(word))}
+        return review.replacing(readings) if readings else review
+
+    def _parts(self, word: str) -> tuple[str, ...]:
+        """The known words that `word` stands for, or none."""
+        if not (_SHORTEST <= len(word) <= _LONGEST and word.isascii() and word.isalpha()):
+            return ()
+        accounts = [(_NEW_WORD + _NEW_LETTER * len(word), ()), self._split(word)]
+        accounts += [(self._costs[meant] + slip, (meant,)) for meant, slip in self._slips(word) if meant in self._costs]
+        return min(accounts)[1]
+
+    def _split(self, word: str) -> Account:
+        """The cheapest way to spell `word` with known words."""
+        best: dict[int, Account] = {0: (-_JOIN, ())}
+        for start in range(len(word)):
+            for end in range(start + 1, len(word) + 1) if start in best else ():
+                if (part := word[start:end]) in self._costs:
+                    cost, parts = best[start]
+                    best[end] = min(best.get(end, _NO_ACCOUNT), (cost + _JOIN + self._costs[part], (*parts, part)))
+                if part not in self._next_letters:
+                    break
+        return best.get(len(word), _NO_ACCOUNT)
+
+    def _slips(self, word: str) -> Iterator[tuple[str, float]]:
+        """Strings that one slip of the hand turns into `word`, each with the cost of that slip."""
+        for place in range(1, len(word) + 1):  # the first letter is seldom wrong
+            before, after = word[:place], word[place:]
+            yield before + after[1:], _LIKELY_SLIP if after[:1] == before[-1] else _ODD_SLIP
+            if before not in self._next_letters:
+                return
+            yield before + after[1:2] + after[:1] + after[2:], _LIKELY_SLIP
+            for letter in self._next_letters[before]:
+                yield before + letter + after, _LIKELY_SLIP
+                yield before + letter + after[1:], _ODD_SLIP
+
+    @cached_property
+    def _next_letters(self) -> dict[str, str]:
+        """For each beginning of a known word, the letters that may follow it."""
+        letters: dict[str, str] = {}
+        for word in self._costs:
+            for place in reversed(range(1, len(word))):
+                known = letters.get(word[:place], "")
+                letters[word[:place]] = known if word[place] in known else known + word[place]
+                if known:
+                    break
+        return letters
