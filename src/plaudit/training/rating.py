@@ -71,7 +71,11 @@ def prepare_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] 
     if start.encoder and settings.adversarial_step:
         raise DataError("adversarial_step moves word vectors, which a pretrained encoder does not read. Leave it out.")
     parent = start.parent.manifest if start.parent and isinstance(start.parent.manifest, RatingManifest) else None
+    has_order = not isinstance(order[0], str) or bool(
+        labels or (parent and parent.labels == order and parent.ordered_names)
+    )
     fitting = {
+        "ordinal_weight": settings.ordinal_weight * has_order,
         "titles": settings.titles and bool(titled or (parent and parent.settings.titles)),
         "title_vocabulary": min(settings.title_vocabulary, len(vocabulary)),
     }
