@@ -7,9 +7,18 @@ from plaudit.corpora.examples import AspectReview, Corpus
 from plaudit.training.aspects import fit_aspects, split_aspects
 from plaudit.training.job import Fitted, Job
 from recipes.corpora import Corpora, contrasts, joined, marked_sentences, polarity_rows, validation_rows
+from recipes.senses import restated
 from recipes.written_aspects import written_reviews
 
-SETTINGS = {"epochs": 3, "batch_size": 48, "learning_rate": 3e-3, "word_rate": 0.2, "check_every": 10_000}
+SETTINGS = {
+    "epochs": 3,
+    "dropout": 0.25,
+    "respells": True,
+    "batch_size": 48,
+    "learning_rate": 3e-3,
+    "word_rate": 0.2,
+    "check_every": 10_000,
+}
 _CONTRASTS, _WRITTEN_REPEATS = 16_000, 3
 
 ABOUT = """Finds aspect terms and opinion phrases in English reviews, pairs them, and gives each pair a sentiment.
@@ -20,8 +29,9 @@ OATS, ACOS and the T-shirt set state no licence. No SemEval file was used to tra
 MAMS that stand in SemEval-14's test sets were removed. Some neutral mentions were labelled by a rule, and
 the made-up sentences of `recipes/written/aspects.txt` are model-labelled.
 Word vectors start from GloVe 840B (Pennington, Socher and Manning 2014; PDDL)."""
-ROWS = """The rows counted below include single sentences of those reviews, and sentences joined together. The sources
-and terms of the reviews that the starting model read are in the rating model's card."""
+ROWS = """The rows counted below include single sentences of those reviews, sentences joined together, and marked
+pairs said again in plain sentences. The sources and terms of the reviews that the starting model read are in the rating
+model's card."""
 
 
 def fit(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
@@ -34,11 +44,12 @@ def fit(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
     polarity, written = polarity_rows(corpora), written_reviews()
     rows = [
         *taught,
-        *corpora["dmaste-train"] * 2,
+        *corpora["dmaste-train"] * 3,
         *(sentence for sentence in sentences if sentence.aspects),
         *grouped,
         *polarity * 2,
         *written * _WRITTEN_REPEATS,
+        *restated([*corpora["dmaste-train"], *others, *written], job.seed) * 2,
         *contrasts([*sentences, *others, *polarity, *written], _CONTRASTS, job.seed),
     ]
     split = split_aspects(Corpus(rows), Corpus(validation_rows(corpora)), job.seed)

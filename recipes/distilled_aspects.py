@@ -12,7 +12,7 @@ from recipes.corpora import Corpora
 
 TEACHER = {"epochs": 3, "batch_size": 12, "encoder_rate": 1.5e-4, "learning_rate": 2e-3, "check_every": 10_000}
 
-_REVIEWS_A_GROUP = 400
+_REVIEWS_A_GROUP = 1_200
 _LONGEST_REVIEW = 600
 
 ABOUT = """Some training rows are model-labelled: {teacher}, fine-tuned on DMASTE, marked raw reviews from
