@@ -3,34 +3,27 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from plaudit.runtime.folder import BUNDLED
 from plaudit.training.job import Job
-from plaudit.training.saving import save_model, write_model
-from recipes import aspects, distilled_aspects, distilled_rating, rating, rating_teacher
+from plaudit.training.saving import save_model
+from recipes import aspects, distilled_aspects, distilled_rating, rating
 from recipes.corpora import read_corpora, validation_rows
 from recipes.multilingual import bundle as multilingual
+from recipes.rating_rounds import Rounds
 from recipes.statements import bundle
 from recipes.texts import HELD_OUT, read_reviews
 
 
 def make_rating(given: argparse.Namespace, job: Job, command: str) -> None:
-    products, held_products, services, held_services = (
-        rating.rated(read_reviews(given.data, files, given.without))
-        for files in ("reviews/train-*", "reviews/valid.*", "services/services-train.*", "services/services-valid.*")
-    )
-    validation = held_products + held_services
+    rounds = Rounds(given.data, given.without, job)
     if given.teacher:
-        teacher = distilled_rating.fit_teacher(reviews := products + services, validation, given.teacher, job)
+        reviews, validation = rounds.products + rounds.services, rounds.validation
+        teacher = distilled_rating.fit_teacher(reviews, validation, given.teacher, job)
         fitted = distilled_rating.fit_student(distilled_rating.teach(teacher, reviews, job.seed), validation, job)
         rows = distilled_rating.ABOUT.format(teacher=given.teacher)
     else:
-        with TemporaryDirectory() as scratch:
-            write_model(rating.fit_products(products, held_products, job), first := Path(scratch, "first"))
-            taught = rating_teacher.taught(products, first, job.seed)
-            fitted, rows = rating.fit_all(taught, services, validation, replace(job, init=first)), rating.ROWS
-    save_model(fitted, given.output, validation, [rating.ABOUT, rows, command])
+        fitted, rows = rounds.last(), rating.ROWS
+    save_model(fitted, given.output, rounds.validation, [rating.ABOUT, rows, command])
 
 
 def make_aspects(given: argparse.Namespace, job: Job, command: str) -> None:
@@ -42,7 +35,7 @@ def make_aspects(given: argparse.Namespace, job: Job, command: str) -> None:
         reviews = [row for pattern in files for row in read_reviews(given.data, pattern, given.without)]
         taught = distilled_aspects.teach(teacher, reviews, job.seed)
         about.append(distilled_aspects.ABOUT.format(teacher=given.teacher))
-    fitted = aspects.fit(corpora, taught, replace(job, init=BUNDLED / "rating"))
+    fitted = aspects.fit(corpora, taught, replace(job, init=Rounds(given.data, HELD_OUT, job).second()))
     save_model(fitted, given.output, validation_rows(corpora), [*about, command])
 
 

@@ -1,4 +1,4 @@
-"""The bundled aspects model. It starts from the rating model's encoder, which has read far more reviews."""
+"""The bundled aspects model. It starts from the rating model's second round, which has read far more reviews."""
 
 import random
 from dataclasses import replace
@@ -35,7 +35,7 @@ model's card."""
 
 
 def fit(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
-    """`taught` are a teacher's reviews, and `job.init` is the rating model."""
+    """`taught` are a teacher's reviews, and `job.init` is that round's model."""
     sentences = [sentence for review in corpora["dmaste-train"] for sentence in marked_sentences(review)]
     others = [*corpora["oats-train"], *corpora["acos-train"]]
     random.Random(job.seed).shuffle(others)

@@ -35,7 +35,9 @@ SECOND_ROUND = FIRST_ROUND | {
     # The list of words also says what counts as English, and reviews of apps come in many languages.
     "keeps_vocabulary": True,
 }
-_COMPLAINTS, _PAIR_REPEATS = 15_000, 4
+LAST_ROUND = SECOND_ROUND | {"epochs": 1, "learning_rate": 9e-4, "dropout": 0.15, "adversarial_step": 0}
+_COMPLAINTS, _WRITTEN_REPEATS = 15_000, 4
+_LAST_SHARE = 0.3
 
 ABOUT = """Gives English reviews a rating from 1 to 5, a title and the deciding words.
 
@@ -47,10 +49,10 @@ Reviews of services are of pet insurers (dgazeyreyn/trustpilot-pet-insurance-rev
 (Yes-and/text-analytics-semestral-work), with no stated licence, of airline seats and lounges
 (quankiquanki/skytrax-reviews-dataset; CC0), and of fitness apps (Mini-BAR, Wei et al. 2023; MIT).
 Word vectors start from GloVe 840B (Pennington, Socher and Manning 2014; PDDL)."""
-ROWS = """It is trained in two rounds, and the lines below are of the second. The first reads reviews of products alone.
-The second adds services, and learns from a teacher as well: the first round, with a linear model of word pairs.
-Its rows hold each review of under five stars two or three times, titles and single sentences with their reviews' stars,
-and made-up short reviews, which are model-labelled."""
+ROWS = """It is trained in three rounds, and the lines below are of the last, which is short. The first reads
+reviews of products alone. The others add services, and learn from a teacher as well: the first round, with a linear
+model of word pairs. The rows repeat reviews of under five stars, and include titles and single sentences with their
+reviews' stars, and made-up short reviews, which are model-labelled."""
 
 
 def rated(rows: list[dict[str, Any]]) -> list[RatedReview]:
@@ -75,10 +77,26 @@ def fit_all(
         *short_texts.titles(reviews, generator),
         *short_texts.sentences(reviews, generator),
         *short_texts.complaints(_COMPLAINTS, generator),
-        *[*short_texts.contrasting_pairs()] * _PAIR_REPEATS,
+        *[*short_texts.written("denials", "events")] * _WRITTEN_REPEATS,
     ]
     split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
     return fit_rating(split, replace(job, vectors=None, settings={**SECOND_ROUND, **job.settings}))
+
+
+def fit_last(
+    products: list[RatedReview], services: list[RatedReview], validation: list[RatedReview], job: Job
+) -> Fitted:
+    """`job.init` is the second round's model, which has read so many complaints that it takes any fact for one."""
+    generator = random.Random(job.seed + 2)
+    real = [*_weighted(products), *_weighted(services) * 2, *short_texts.titles(products + services, generator)]
+    rows = [
+        *generator.sample(real, round(_LAST_SHARE * len(real))),
+        *short_texts.sentences(services * 2, generator),
+        *short_texts.complaints(round(_LAST_SHARE * _COMPLAINTS), generator),
+        *[*short_texts.written()] * _WRITTEN_REPEATS,
+    ]
+    split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
+    return fit_rating(split, replace(job, vectors=None, settings={**LAST_ROUND, **job.settings}))
 
 
 def _weighted(reviews: list[RatedReview]) -> list[RatedReview]:

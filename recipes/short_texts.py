@@ -45,9 +45,10 @@ def complaints(count: int, generator: random.Random) -> list[RatedReview]:
     return [RatedReview(text, stars.index(max(stars)) + 1, probabilities=stars) for text, stars in likely]
 
 
-def contrasting_pairs() -> Iterator[RatedReview]:
-    """The format is described in `written/README.md`."""
-    for path in sorted(Path(__file__).with_name("written").glob("ratings/*.txt")):
+def written(*names: str) -> Iterator[RatedReview]:
+    """The named files, or all. The format is described in `written/README.md`."""
+    paths = sorted(Path(__file__).with_name("written").glob("ratings/*.txt"))
+    for path in (path for path in paths if path.stem in names or not names):
         for line in filter(str.strip, path.read_text("utf-8").splitlines()):
             for side in line.split(" || "):
                 label, text = int(side[0]), side[2:]

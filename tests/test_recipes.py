@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 
 from plaudit.text.tokens import is_word, tokenize
-from recipes.short_texts import contrasting_pairs
+from recipes.short_texts import written
 from recipes.written_aspects import written_reviews
 
 
@@ -21,13 +21,13 @@ def texts_in(case):
 def test_no_quality_case_is_a_training_row():
     kinds = tomllib.loads((Path(__file__).parent.parent / "benchmarks" / "quality_cases.toml").read_text("utf-8"))
     cases = {wording(text) for cases in kinds.values() for case in cases for text in texts_in(case)}
-    assert not cases & {wording(review.text) for review in [*contrasting_pairs(), *written_reviews()]}
+    assert not cases & {wording(review.text) for review in [*written(), *written_reviews()]}
 
 
 def test_every_mark_is_read():
     for review in written_reviews():
         assert review.aspects
         assert not set("[]{}") & set(review.text)
-    for review in contrasting_pairs():
+    for review in written():
         assert 1 <= review.label <= 5
         assert "|" not in review.text
