@@ -3,9 +3,10 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from plaudit.training.job import Job
-from plaudit.training.saving import save_model
+from plaudit.training.saving import save_model, write_model
 from recipes import aspects, distilled_aspects, distilled_rating, rating
 from recipes.corpora import read_corpora, validation_rows
 from recipes.multilingual import bundle as multilingual
@@ -35,7 +36,10 @@ def make_aspects(given: argparse.Namespace, job: Job, command: str) -> None:
         reviews = [row for pattern in files for row in read_reviews(given.data, pattern, given.without)]
         taught = distilled_aspects.teach(teacher, reviews, job.seed)
         about.append(distilled_aspects.ABOUT.format(teacher=given.teacher))
-    fitted = aspects.fit(corpora, taught, replace(job, init=Rounds(given.data, HELD_OUT, job).second()))
+    start = Rounds(given.data, HELD_OUT, job).second()
+    with TemporaryDirectory() as scratch:
+        write_model(aspects.fit_all(corpora, taught, replace(job, init=start)), first := Path(scratch, "first"))
+        fitted = aspects.fit_last(corpora, taught, replace(job, init=first))
     save_model(fitted, given.output, validation_rows(corpora), [*about, command])
 
 

@@ -19,6 +19,8 @@ SETTINGS = {
     "word_rate": 0.2,
     "check_every": 10_000,
 }
+LAST_ROUND = SETTINGS | {"epochs": 1, "learning_rate": 1.5e-3, "keeps_vocabulary": True}
+_LAST_ROWS, _RESTATINGS = 3_000, 15
 _CONTRASTS, _WRITTEN_REPEATS = 16_000, 3
 
 ABOUT = """Finds aspect terms and opinion phrases in English reviews, pairs them, and gives each pair a sentiment.
@@ -29,12 +31,12 @@ OATS, ACOS and the T-shirt set state no licence. No SemEval file was used to tra
 MAMS that stand in SemEval-14's test sets were removed. Some neutral mentions were labelled by a rule, and
 the made-up sentences of `recipes/written/aspects.txt` are model-labelled.
 Word vectors start from GloVe 840B (Pennington, Socher and Manning 2014; PDDL)."""
-ROWS = """The rows counted below include single sentences of those reviews, sentences joined together, and marked
-pairs said again in plain sentences. The sources and terms of the reviews that the starting model read are in the rating
-model's card."""
+ROWS = """It starts from the rating model's second round, whose sources and terms are in that model's card. It is then
+trained for three epochs on everything, with single, joined and restated sentences as well, and for a short last round
+mostly on DMASTE. The lines below are of that last round."""
 
 
-def fit(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
+def fit_all(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
     """`taught` are a teacher's reviews, and `job.init` is that round's model."""
     sentences = [sentence for review in corpora["dmaste-train"] for sentence in marked_sentences(review)]
     others = [*corpora["oats-train"], *corpora["acos-train"]]
@@ -54,3 +56,18 @@ def fit(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
     ]
     split = split_aspects(Corpus(rows), Corpus(validation_rows(corpora)), job.seed)
     return fit_aspects(split, replace(job, vectors=None, settings={**SETTINGS, **job.settings}))
+
+
+def fit_last(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
+    """A short round that leans on DMASTE, whose terms are drawn better than the teacher's."""
+    generator, written = random.Random(job.seed), written_reviews()
+    rows = [
+        *corpora["dmaste-train"] * 3,
+        *generator.sample(taught, min(_LAST_ROWS, len(taught))),
+        *generator.sample(polarity_rows(corpora), 2 * _LAST_ROWS),
+        *written * 5,
+        # A word's sense is slow to learn, and the corpora's pairs have too many slips to be repeated so often.
+        *(row for turn in range(1, _RESTATINGS + 1) for row in restated(written, job.seed + turn)),
+    ]
+    split = split_aspects(Corpus(rows), Corpus(validation_rows(corpora)), job.seed)
+    return fit_aspects(split, replace(job, vectors=None, settings={**LAST_ROUND, **job.settings}))

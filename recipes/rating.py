@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from plaudit.corpora.examples import Corpus, RatedReview
+from plaudit.training.fitting import fit
 from plaudit.training.job import Fitted, Job
-from plaudit.training.rating import fit_rating, split_ratings
+from plaudit.training.rating import calibrated, fit_rating, prepare_rating, split_ratings
 from recipes import short_texts
 
 FIRST_ROUND = {
@@ -35,9 +36,15 @@ SECOND_ROUND = FIRST_ROUND | {
     # The list of words also says what counts as English, and reviews of apps come in many languages.
     "keeps_vocabulary": True,
 }
-LAST_ROUND = SECOND_ROUND | {"epochs": 1, "learning_rate": 9e-4, "dropout": 0.15, "adversarial_step": 0}
+LAST_ROUND = SECOND_ROUND | {
+    "epochs": 1,
+    "learning_rate": 9e-4,
+    "dropout": 0.15,
+    "adversarial_step": 0,
+    "length_bonus": 1.2,
+}
 _COMPLAINTS, _WRITTEN_REPEATS = 15_000, 4
-_LAST_SHARE = 0.3
+_LAST_SHARE, _LAST_WEIGHT = 0.3, 0.4
 
 ABOUT = """Gives English reviews a rating from 1 to 5, a title and the deciding words.
 
@@ -96,7 +103,15 @@ def fit_last(
         *[*short_texts.written()] * _WRITTEN_REPEATS,
     ]
     split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
-    return fit_rating(split, replace(job, vectors=None, settings={**LAST_ROUND, **job.settings}))
+    job = replace(job, vectors=None, settings={**LAST_ROUND, **job.settings})
+    prepared = prepare_rating(split, job)
+    weights = list(prepared.task.network.parameters())
+    before = [weight.detach().clone() for weight in weights]
+    run = fit(prepared.task, prepared.task.settings, job)
+    # The whole way overshoots: plain complaints begin to pass for praise.
+    for weight, old in zip(weights, before, strict=True):
+        weight.detach().lerp_(old.to(weight.device), 1 - _LAST_WEIGHT)
+    return calibrated(prepared, split, job, [run, f"The weights kept lie {_LAST_WEIGHT:.0%} of the way to that step."])
 
 
 def _weighted(reviews: list[RatedReview]) -> list[RatedReview]:

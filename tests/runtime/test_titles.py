@@ -102,10 +102,10 @@ def test_a_grounded_title_does_not_join_two_places_at_a_word_that_they_share():
 
 
 def test_a_grounded_title_does_not_leave_a_long_quote_for_another_place():
-    following = {"<start>": {"lid": 1}, "lid": {"i": 1}, "i": {"usb": 1}, "usb": {"good": 0.9, "<end>": 0.1}}
-    following["good"] = {"<end>": 1}
-    titles = [title_of("good lid i usb", following, grounded_titles=on) for on in (False, True)]
-    assert titles == ["Lid i usb good", "Lid i usb"]
+    following = {"<start>": {"lid": 1}, "lid": {"i": 1}, "i": {"usb": 1}, "usb": {"bad": 1}}
+    following |= {"bad": {"good": 0.9, "<end>": 0.1}, "good": {"<end>": 1}}
+    titles = [title_of("good lid i usb bad", following, grounded_titles=on) for on in (False, True)]
+    assert titles == ["Lid i usb bad good", "Lid i usb bad"]
 
 
 def test_of_two_close_titles_the_one_that_agrees_with_the_rating_wins():

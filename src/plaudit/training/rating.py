@@ -101,8 +101,14 @@ def prepare_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] 
 
 def fit_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] | None = None) -> Fitted:
     prepared = prepare_rating(split, job, labels)
+    return calibrated(prepared, split, job, [fit(prepared.task, prepared.task.settings, job)], labels)
+
+
+def calibrated(
+    prepared: Prepared, split: Split[RatedReview], job: Job, facts: list[str], labels: Sequence[Label] | None = None
+) -> Fitted:
+    """All that comes after the last step. `facts` tell of the run."""
     task, start = prepared.task, prepared.start
-    facts = [fit(task, task.settings, job)]
     temperature, offsets = 1.0, [0.0] * len(task.labels)
     parent = _same_labelled_parent(start, task.labels)
     if task.settings.calibrate and parent and len(split.validation) < _ROWS_TO_RECALIBRATE:
