@@ -20,7 +20,7 @@ class Settings(BaseModel):
     residual_share: float = Field(default=0.5, ge=0, le=1)  # δ of Eq. 14
     dropout: float = Field(default=0.2, ge=0, lt=1)  # on embeddings and encoder states
     word_dropout: float = Field(default=0.03, ge=0, lt=1)
-    respells: bool = False  # an unlisted word is read as a slip in a listed one, or as several joined
+    respells: bool = False  # an unlisted word is read as a slip in a listed one, or in a hashtag as several
 
     epochs: float | None = Field(default=None, gt=0)  # None: 4 passes, or more where the data is small
     batch_size: int = Field(default=32, ge=1)

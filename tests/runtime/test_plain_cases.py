@@ -20,6 +20,13 @@ def test_hashtags_and_slips_are_read_like_the_plain_words(bundled, texts):
     assert [aspect.sentiment for aspect in written.aspects] == [aspect.sentiment for aspect in plain.aspects]
 
 
+@pytest.mark.parametrize("word", ["discourteous", "insincere", "joyless", "unclean"])
+def test_a_rare_word_is_not_cut_into_its_opposite(bundled, word):
+    (result,) = bundled.analyze([text := f"The staff were {word}"])
+    assert {highlight.text for highlight in result.highlights} <= set(text.split())
+    assert result.rating.label < 4
+
+
 def test_results_quote_a_respelled_review_as_it_was_written(bundled):
     (result,) = bundled.analyze([text := "The screen is terible. #WasteOfMoney"])
     spans = [*result.highlights, *(span for aspect in result.aspects for span in (aspect.term, aspect.phrase) if span)]

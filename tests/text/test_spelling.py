@@ -24,25 +24,25 @@ def test_a_slip_is_read_as_the_word_meant_and_shown_as_written(written, meant):
 
 
 def test_joined_words_get_their_own_offsets():
-    assert read("#WasteOfMoney, neveragain") == [
+    assert read("#WasteOfMoney, #neveragain") == [
         *[("#", "#"), ("waste", "Waste"), ("of", "Of"), ("money", "Money"), (",", ",")],
-        *[("never", "never"), ("again", "again")],
+        *[("#", "#"), ("never", "never"), ("again", "again")],
     ]
 
 
-@pytest.mark.parametrize("word", ["zorvex", "qantas", "lft", "loveitzq", "terríble", "x" * 50_000, "love" * 20])
+@pytest.mark.parametrize("word", ["zorvex", "qantas", "lft", "loveit", "terríble", "x" * 50_000, "love" * 20])
 def test_what_no_known_words_account_for_stays(word):
     assert read(word) == [(word, word)]
 
 
 def test_a_word_with_markup_inside_is_not_cut_at_wrong_places():
-    assert read("never&#97;gain terible") == [("neveragain", "never&#97;gain"), ("terrible", "terible")]
+    assert read("#never&#97;gain terible")[1:] == [("neveragain", "never&#97;gain"), ("terrible", "terible")]
 
 
 def test_the_written_words_are_untouched_and_decide_what_is_readable():
-    review = tokenize("terible neveragain")
-    assert INDEXER.read(review).sentence_starts == [0]
-    assert (review.words, len(review.spans)) == (["terible", "neveragain"], 2)
+    review = tokenize("terible #neveragain")
+    assert INDEXER.read(review).words == ["terrible", "#", "never", "again"]
+    assert (review.words, len(review.spans)) == (["terible", "#", "neveragain"], 3)
     assert INDEXER.known_share(review.words) == 0
 
 

@@ -55,7 +55,7 @@ class LanguageJudge:
         """Other unlisted words stay as they are, or every language near English would pass for its misspelling."""
         if "#" not in words:
             return words
-        readings = [self._speller.parts(word) if before == "#" else () for before, word in pairwise(["", *words])]
+        readings = [self._speller.parts(word, True) if before == "#" else () for before, word in pairwise(["", *words])]
         return [part for word, parts in zip(words, readings, strict=True) for part in (parts if parts[1:] else [word])]
 
     def judge(self, words: Sequence[str]) -> Language:

@@ -1,4 +1,4 @@
-"""Reads a word that a model does not list through words that it does: "terible", "neveragain", "wasteofmoney"."""
+"""Reads a word that a model does not list through words that it does: "terible", "#neveragain"."""
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -28,19 +28,20 @@ class Speller:
         self.parts = lru_cache(maxsize=20_000)(self._parts)
 
     def respelled(self, review: Tokens) -> Tokens:
-        """The review with its slips mended and its joined words apart. Offsets still point into the same text."""
+        """The review with its slips mended and its hashtags' words apart. Offsets still point into the same text."""
         rows = self._vocabulary.ids(review.words)
         if UNKNOWN not in rows:
             return review
-        unknown = ((place, review.words[place]) for place, row in enumerate(rows) if row == UNKNOWN)
-        readings = {place: parts for place, word in unknown if (parts := self.parts(word))}
+        words, unknown = review.words, (place for place, row in enumerate(rows) if row == UNKNOWN)
+        readings = {at: parts for at in unknown if (parts := self.parts(words[at], at > 0 and words[at - 1] == "#"))}
         return review.replacing(readings) if readings else review
 
-    def _parts(self, word: str) -> tuple[str, ...]:
+    def _parts(self, word: str, is_hashtag: bool) -> tuple[str, ...]:
         """The known words that `word` stands for, or none."""
         if not (_SHORTEST <= len(word) <= _LONGEST and word.isascii() and word.isalpha()):
             return ()
-        accounts = [(_NEW_WORD + _NEW_LETTER * len(word), ()), self._split(word)]
+        # Elsewhere, what looks joined is often a real word that means its parts' opposite: "insincere", "joyless".
+        accounts = [(_NEW_WORD + _NEW_LETTER * len(word), ()), self._split(word) if is_hashtag else _NO_ACCOUNT]
         accounts += [(self._costs[meant] + slip, (meant,)) for meant, slip in self._slips(word) if meant in self._costs]
         return min(accounts)[1]
 
