@@ -19,8 +19,8 @@ SETTINGS = {
     "word_rate": 0.2,
     "check_every": 10_000,
 }
-LAST_ROUND = SETTINGS | {"epochs": 1, "learning_rate": 1.5e-3, "keeps_vocabulary": True}
-_LAST_ROWS, _RESTATINGS = 3_000, 15
+LAST_ROUND = SETTINGS | {"epochs": 1, "learning_rate": 1e-3, "keeps_vocabulary": True}
+_LAST_ROWS = 3_000
 _CONTRASTS, _WRITTEN_REPEATS = 16_000, 3
 
 ABOUT = """Finds aspect terms and opinion phrases in English reviews, pairs them, and gives each pair a sentiment.
@@ -65,9 +65,7 @@ def fit_last(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
         *corpora["dmaste-train"] * 3,
         *generator.sample(taught, min(_LAST_ROWS, len(taught))),
         *generator.sample(polarity_rows(corpora), 2 * _LAST_ROWS),
-        *written * 5,
-        # A word's sense is slow to learn, and the corpora's pairs have too many slips to be repeated so often.
-        *(row for turn in range(1, _RESTATINGS + 1) for row in restated(written, job.seed + turn)),
+        *written * _WRITTEN_REPEATS,
     ]
     split = split_aspects(Corpus(rows), Corpus(validation_rows(corpora)), job.seed)
     return fit_aspects(split, replace(job, vectors=None, settings={**LAST_ROUND, **job.settings}))
