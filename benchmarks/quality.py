@@ -71,8 +71,10 @@ CHECKS: dict[str, Callable[[plaudit.Analyzer, Any], Outcome]] = {
     "good_event": rated_among(4, 5),
     "denied_fault": rated_among(4, 5),
     "sense_by_target": contrast,
-    **{check.__name__: check for check in (whole_term, misspelt)},
-    **{check.__name__: check for check in (strength, contrast, no_named_target, highlights, title_agrees)},
+    **{
+        check.__name__: check
+        for check in (strength, contrast, no_named_target, highlights, title_agrees, whole_term, misspelt)
+    },
 }
 
 

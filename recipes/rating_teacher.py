@@ -11,7 +11,7 @@ from sklearn.model_selection import KFold, cross_val_predict
 from plaudit.corpora.examples import RatedReview
 from plaudit.runtime.folder import RatingManifest, open_folder
 from plaudit.runtime.graphs import OnnxGraphs, softmax
-from plaudit.text.indexing import batches_by_length
+from plaudit.runtime.grounding import logits_of
 from plaudit.text.tokens import tokenize
 
 _LINEAR_SHARE = 0.3
@@ -43,11 +43,6 @@ def _linear_logits(texts: list[list[str]], labels: list[int], seed: int) -> np.n
 
 def _network_logits(texts: list[list[str]], path: Path) -> np.ndarray:
     """Without the correction for imbalance, which the student gets for itself."""
-    folder, graphs = open_folder(path), OnnxGraphs(path)
+    folder = open_folder(path)
     assert isinstance(folder.manifest, RatingManifest)
-    logits = np.empty((len(texts), len(folder.manifest.labels)))
-    for rows in batches_by_length(list(map(len, texts)), 4_096, 128):
-        text = folder.indexer.batch([folder.indexer.index(texts[row]) for row in rows])
-        (states,) = graphs.run("encode", **text)
-        (logits[rows],) = graphs.run("rate", states=states, is_token=text["is_token"])
-    return logits / folder.manifest.temperature
+    return logits_of(OnnxGraphs(path), folder.indexer, texts, at_once=4_096) / folder.manifest.temperature

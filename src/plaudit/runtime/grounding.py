@@ -15,10 +15,10 @@ _LONG_QUOTE = 4
 _WORDS_AT_ONCE = 512
 
 
-def logits_of(graphs: Graphs, indexer: Indexer, texts: list[list[str]]) -> np.ndarray:
-    """How the network rates each of some very short texts."""
+def logits_of(graphs: Graphs, indexer: Indexer, texts: list[list[str]], at_once: int = _WORDS_AT_ONCE) -> np.ndarray:
+    """How the network rates each text, before the correction for imbalance. `at_once` counts tokens."""
     order, parts = [], []
-    for rows in batches_by_length(list(map(len, texts)), _WORDS_AT_ONCE, _WORDS_AT_ONCE):
+    for rows in batches_by_length(list(map(len, texts)), at_once, at_once):
         text = indexer.batch([indexer.index(texts[row]) for row in rows])
         (states,) = graphs.run("encode", **text)
         parts += graphs.run("rate", states=states, is_token=text["is_token"])

@@ -35,6 +35,7 @@ class Prepared:
     task: RatingTask
     start: Start[RatingSettings]
     descriptions: dict[str, list[str]]
+    ordered_names: bool
     facts: list[str]
 
 
@@ -71,11 +72,10 @@ def prepare_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] 
     if start.encoder and settings.adversarial_step:
         raise DataError("adversarial_step moves word vectors, which a pretrained encoder does not read. Leave it out.")
     parent = start.parent.manifest if start.parent and isinstance(start.parent.manifest, RatingManifest) else None
-    has_order = not isinstance(order[0], str) or bool(
-        labels or (parent and parent.labels == order and parent.ordered_names)
-    )
+    has_names = isinstance(order[0], str)
+    ordered_names = has_names and bool(labels or (parent and parent.labels == order and parent.ordered_names))
     fitting = {
-        "ordinal_weight": settings.ordinal_weight * has_order,
+        "ordinal_weight": settings.ordinal_weight if ordered_names or not has_names else 0,
         "titles": settings.titles and bool(titled or (parent and parent.settings.titles)),
         "title_vocabulary": min(settings.title_vocabulary, len(vocabulary)),
     }
@@ -96,17 +96,15 @@ def prepare_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] 
     lengths = [min(len(words), settings.training_tokens) for words in split.words]
     task = RatingTask(network, settings, start.indexer, order, split.training, lengths, split.validation)
     job.log(origin := f"Started from {start.origin}.")
-    return Prepared(task, start, descriptions, [*facts, origin])
+    return Prepared(task, start, descriptions, ordered_names, [*facts, origin])
 
 
 def fit_rating(split: Split[RatedReview], job: Job, labels: Sequence[Label] | None = None) -> Fitted:
     prepared = prepare_rating(split, job, labels)
-    return calibrated(prepared, split, job, [fit(prepared.task, prepared.task.settings, job)], labels)
+    return calibrated(prepared, split, job, [fit(prepared.task, prepared.task.settings, job)])
 
 
-def calibrated(
-    prepared: Prepared, split: Split[RatedReview], job: Job, facts: list[str], labels: Sequence[Label] | None = None
-) -> Fitted:
+def calibrated(prepared: Prepared, split: Split[RatedReview], job: Job, facts: list[str]) -> Fitted:
     """All that comes after the last step. `facts` tell of the run."""
     task, start = prepared.task, prepared.start
     temperature, offsets = 1.0, [0.0] * len(task.labels)
@@ -132,7 +130,7 @@ def calibrated(
         descriptions=prepared.descriptions,
         temperature=temperature,
         label_offsets=offsets,
-        ordered_names=isinstance(task.labels[0], str) and bool(labels or (parent and parent.ordered_names)),
+        ordered_names=prepared.ordered_names,
         readable_share=start.readable_share([tokenize(review.text).words for review in split.validation]),
         encoder=start.encoder,
     )
