@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from plaudit.networks.dropout import Dropout
 from plaudit.networks.masking import take_tokens
 from plaudit.networks.recurrent import ResidualEncoder
 from plaudit.settings import Settings
@@ -42,7 +43,7 @@ class Reader(nn.Module):
             if transformer is None
             else PretrainedEncoder(transformer, settings.width)
         )
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.word_dropout = settings.word_dropout
 
     def embed(self, ids: Tensor) -> Tensor:

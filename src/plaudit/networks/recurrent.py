@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from plaudit.networks.gru_steps import GruSteps
 from plaudit.networks.masking import take_tokens
 
 
@@ -20,9 +21,19 @@ class Bidirectional(nn.Module):
         position = torch.arange(tokens, device=inputs.device)
         # Each row is reversed within its own length, so padding comes last in both directions.
         mirror = torch.where(is_token, is_token.long().sum(dim=1, keepdim=True) - 1 - position, position)
-        mirror = mirror + torch.arange(batch, device=inputs.device)[:, None] * tokens
-        backwards = take_tokens(self.backwards(take_tokens(inputs, mirror))[0], mirror)
-        return torch.cat([self.forwards(inputs)[0], backwards], dim=-1)
+        first = torch.arange(batch, device=inputs.device)[:, None] * tokens
+        mirror = mirror + first
+        if self.training and isinstance(self.forwards, nn.GRU) and inputs.is_cpu:
+            forwards, backwards = self._in_step(take_tokens(inputs, torch.cat([position + first, mirror]).T))
+        else:
+            backwards = self.backwards(take_tokens(inputs, mirror))[0]
+            forwards = self.forwards(inputs)[0]
+        return torch.cat([forwards, take_tokens(backwards, mirror)], dim=-1)
+
+    def _in_step(self, both: Tensor) -> Tensor:
+        """both: (token, direction and batch, input width). Returns (direction, batch, token, half the width)."""
+        weights = map(torch.stack, zip(self.forwards.parameters(), self.backwards.parameters(), strict=True))
+        return GruSteps.apply(both.unflatten(1, (2, -1)).mT, *weights).permute(1, 3, 0, 2)
 
 
 class ResidualEncoder(nn.Module):
