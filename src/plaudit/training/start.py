@@ -83,7 +83,7 @@ def choose_start(kind: str, presets: Mapping[str, Kind], job: Job, texts: Texts,
         vocabulary = Vocabulary(list(dict.fromkeys([*own_words, *rows_by_word(vectors)]))[: settings.vocabulary_size])
     weights = {WORD_TABLE: torch.from_numpy(word_table(vectors, vocabulary, settings.embedding_width, job.seed))}
     if encoder:
-        indexer = Indexer(vocabulary, encoder.pieces)
+        indexer = Indexer(vocabulary, encoder.pieces, settings.respells)
         return Start(settings, indexer, weights, vectors.name, encoder.transformer, encoder.manifest)
     return Start(settings, Indexer(vocabulary, respells=settings.respells), weights, vectors.name)
 
