@@ -57,5 +57,6 @@ def test_a_papers_table_is_drawn_from_its_records_without_training(cli, tmp_path
     options = ["--data", RELEASE / "paper-data", "--preset", "toy", "--seeds", 1, "--no-train", "--runs", runs]
     assert cli("reproduce", "lac-pos-mams", *options).status == 0
     drawn = json.loads((runs / "lac-pos-mams.json").read_bytes())
-    added = [drawn["datasets"]["MAMS"]["settings"].pop(name) for name in ("keeps_vocabulary", "respells")]
-    assert (drawn, added) == (stored("paper-runs/lac-pos-mams.json"), [False, False])
+    released, settings = stored("paper-runs/lac-pos-mams.json"), drawn["datasets"]["MAMS"]["settings"]
+    added = [settings.pop(name) for name in settings.keys() - released["datasets"]["MAMS"]["settings"].keys()]
+    assert (drawn, any(added)) == (released, False)

@@ -31,8 +31,10 @@ class Settings(BaseModel):
     weight_decay: float = Field(default=0.01, ge=0)
     gradient_norm: float = Field(default=2.0, gt=0)
     schedule: Literal["linear", "halving", "constant"] = "linear"
+    averaged_epochs: float = Field(default=0, ge=0)  # the weights validated and kept are an average over this many
     check_every: int = Field(default=500, ge=1)  # steps between validations and checkpoints, at most
     patience: int = Field(default=6, ge=1)
+    keeps_last: bool = False  # validation says only when to stop, since few rows rank checkpoints badly
 
 
 class RatingSettings(Settings):
@@ -41,6 +43,7 @@ class RatingSettings(Settings):
     strategy: Literal["distinctive", "tf", "tf-ilf", "tf-ile", "tfidf", "tfidf-ilf", "tfidf-ile"] = "distinctive"
     description_words: int = Field(default=30, ge=1)  # K
     label_softmax: bool = True  # Eq. 23 as printed has none
+    matches_descriptions: bool = False  # a label's logit also gains by the review's words that are like its own
     channels: Literal["both", "label", "self"] = "both"
     attention_width: int = Field(default=64, ge=1)
     classifier_dropout: float = Field(default=0.1, ge=0, lt=1)
@@ -76,6 +79,7 @@ class AspectSettings(Settings):
     tagger_weight: float = Field(default=4.0, ge=0)
 
     own_lstm: bool = False  # True: LAC-Pos reads word embeddings with its own BiLSTM, not the tagger's states
+    bilinear_attention: bool = False  # scores a word by hᵀ W t, in place of the additive form and its distances
     distance_embedding: bool = True
     classifier_sees_target: bool = True
     filters: int = Field(default=128, ge=1)

@@ -9,8 +9,8 @@ from plaudit.papers.lac_pos.network import Targets
 from plaudit.papers.lac_pos.svm import Svm
 from plaudit.papers.lac_pos.systems import SYSTEMS
 from plaudit.papers.lac_pos.task import TargetTask, cut_targets, stacked
-from plaudit.papers.lgdsc import data as paper
-from plaudit.papers.lgdsc.systems import ABLATIONS, BASELINES
+from plaudit.papers.lgdsc import presets as paper
+from plaudit.papers.lgdsc.systems import ABLATIONS, BASELINES, WITH_SOFTMAX
 from plaudit.results import Aspect, Span
 from plaudit.settings import changed
 from plaudit.text.indexing import Indexer
@@ -60,7 +60,7 @@ def target_system(system):
 
 
 # Table 4's systems are Table 3's Full, given other words.
-NETWORKS = {system.name: (rating_system, system) for system in [*BASELINES, *ABLATIONS]} | {
+NETWORKS = {system.name: (rating_system, system) for system in [*BASELINES, *ABLATIONS, WITH_SOFTMAX]} | {
     system.name: (target_system, system) for system in SYSTEMS if system.network is not Svm
 }
 

@@ -16,6 +16,7 @@ from plaudit.papers.lac_pos.network import Targets
 from plaudit.papers.lgdsc.corpus import paper_filter
 from plaudit.papers.lgdsc.darlm import Branches, differentiated_loss
 from plaudit.papers.lgdsc.glimpse import DualViewTask
+from plaudit.papers.lgdsc.presets import family_settings
 from plaudit.papers.lgdsc.systems import DUAL_VIEW, LGDSC
 from plaudit.papers.records import Predictions
 from plaudit.settings import RATING_PRESETS, changed
@@ -37,7 +38,9 @@ def test_dual_view_measures_the_source_view_from_the_summary_view():
 
 
 def test_at_the_papers_size_lgdsc_sums_its_title_loss_and_dual_view_takes_the_mean():
-    settings = [changed(RATING_PRESETS["paper"], system.settings) for system in (LGDSC, DUAL_VIEW)]
+    settings = [
+        changed(RATING_PRESETS["paper"], family_settings("paper").get(s.family, {})) for s in (LGDSC, DUAL_VIEW)
+    ]
     assert [(each.title_weight, each.sum_title_loss) for each in settings] == [(0.8, True), (0.8, False)]
 
 

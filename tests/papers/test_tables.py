@@ -16,7 +16,17 @@ from plaudit.settings import AspectSettings, RatingSettings
 POSTER_BASELINES = ["SVM", "AE-LSTM", "ATAE-LSTM", "TD-LSTM", "IAN", "EAM", "MemNet", "PBAN"]
 LACS = ["LAC", *(f"LAC-Pos-{shape}-{penalty}" for shape in "NG" for penalty in ("AD", "KL", "JS"))]
 ROWS = {
-    "lgdsc-table-2": ["BiGRU-Attention", "DARLM", "Max", "Max-copy", "HSSC", "HSSC-copy", "Dual-view", "LGDSC"],
+    "lgdsc-table-2": [
+        "TF-IDF",
+        "BiGRU-Attention",
+        "DARLM",
+        "Max",
+        "Max-copy",
+        "HSSC",
+        "HSSC-copy",
+        "Dual-view",
+        "LGDSC",
+    ],
     "lgdsc-table-3": ["-SA", "-LGA", "-DLAN", "-DLANSource", "-DLANSummary", "Full", "Full, softmax in Eq. 23"],
     "lgdsc-table-4": ["TF", "TF-ILF", "TF-ILE", "TFIDF", "TFIDF-ILF", "TFIDF-ILE", "Distinctive"],
     "lac-pos-table-2": POSTER_BASELINES + LACS,
@@ -47,10 +57,18 @@ def is_png(path):
     return path.read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_list_names_every_table_and_all_are_tested_here(cli):
+def test_the_list_names_every_table_and_all_are_tested(cli):
     listed = [line.split()[0] for line in cli("reproduce", "--list").out.splitlines()]
     assert listed == list(TABLES)
-    assert set(listed) == {*ROWS, *POINTS, *MAPS, "lgdsc-table-1", "lac-pos-table-1"}
+    assert set(listed) == {
+        *ROWS,
+        *POINTS,
+        *MAPS,
+        "lgdsc-table-1",
+        "lac-pos-table-1",
+        "lgdsc-descriptions",
+        "lgdsc-tuning",
+    }
 
 
 def test_the_posters_counts_leave_out_conflicts(numbers):
@@ -83,7 +101,7 @@ def test_every_row_is_scored_and_compared(numbers, table):
 
 def test_systems_that_write_titles_get_rouge(numbers):
     systems = numbers("lgdsc-table-2", "--seeds", 1)["datasets"]["Pooled"]["systems"]
-    assert [name for name, row in systems.items() if "rougeL" not in row] == ["BiGRU-Attention", "DARLM"]
+    assert [name for name, row in systems.items() if "rougeL" not in row] == ["TF-IDF", "BiGRU-Attention", "DARLM"]
 
 
 def test_published_figures_stand_beside_ours(reproduce):
@@ -95,6 +113,7 @@ def test_published_figures_stand_beside_ours(reproduce):
 def test_a_sweep_scores_every_point_and_draws_them(numbers, tmp_path, figure):
     points = numbers(figure)["datasets"]["Pooled"]["points"]
     assert [len(point["macro_f1"]) for point in points] == [1] * POINTS[figure]
+    assert sum("difference" not in point for point in points) == {3: 1, 12: 4, 9: 3}[len(points)]  # LGDSC's own
     assert is_png(tmp_path / f"{figure}.png")
 
 
@@ -120,7 +139,7 @@ def test_a_table_resumes_and_is_redrawn_without_training(reproduce, tmp_path):
 
     resumed = reproduce(*command)
     assert (resumed.err.count("Run "), resumed.out) == (1, whole.out)
-    assert json.loads(lost.read_text()) == record
+    assert json.loads(lost.read_text()) | {"cpu_seconds": 0} == record | {"cpu_seconds": 0}
     redrawn = reproduce(*command)
     assert (redrawn.err.count("Run "), redrawn.out) == (0, whole.out)
 
@@ -164,7 +183,7 @@ def test_the_variants_in_the_docs_become_rows(numbers, reproduce, tmp_path):
     file = tmp_path / "variant.py"
     file.write_text(rating)
     found = numbers("lgdsc-table-2", "--seeds", 1, "--variant", file)["datasets"]["Pooled"]["systems"]
-    assert list(found)[8:] == ["Mean pooling", "LGDSC, K = 5"]
+    assert list(found)[9:] == ["Mean pooling", "LGDSC, K = 5"]
     assert "rouge1" in found["Mean pooling"]
     assert "does not fit this table" in reproduce("lac-pos-mams", "--variant", file).err
 
@@ -205,5 +224,5 @@ def test_a_mistake_gives_one_message(reproduce, tmp_path, monkeypatch, arguments
     ("settings", "key"), [(RatingSettings(), "dfd72adbe28e478e"), (AspectSettings(), "6ec3f35f46d4d09c")]
 )
 def test_kept_runs_keep_their_names_as_settings_are_added(settings, key):
-    dataset = SimpleNamespace(name="Set", settings=settings, data_hash="0")
+    dataset = SimpleNamespace(name="Set", settings_of=lambda system: settings, data_hash="0")
     assert Study().path(Run(System("Any", object), dataset, 0)).name == f"object-{key}-seed0.json"

@@ -60,6 +60,23 @@ def test_unquantised_graphs_equal_pytorch(made_up, tiny_models, bert, assert_ali
             assert_alike(result, wanted)
 
 
+@pytest.mark.parametrize(
+    ("kind", "changes"),
+    [("rating", {"matches_descriptions": True, "adversarial_step": 0.1}), ("aspects", {"bilinear_attention": True})],
+)
+def test_the_other_attentions_are_exported_too(made_up, assert_alike, kind, changes):
+    fitted = fitted_model(made_up, kind, changes, vectors="word2vec")
+    results = exported(fitted, compact=False).analyze(TEXTS[:2], terms=TERMS[:2])
+    for result, wanted in zip(results, fitted.analyzer().analyze(TEXTS[:2], terms=TERMS[:2]), strict=True):
+        assert_alike(result, wanted)
+
+
+def test_an_encoder_trains_on_respelled_words_if_its_model_will_read_them(made_up, bert):
+    fitted = fitted_model(made_up, "rating", {"respells": True}, encoder=bert)
+    write_model(fitted, Path("model"))
+    assert (fitted.indexer.respells, open_folder(Path("model")).indexer.respells) == (True, True)
+
+
 @pytest.mark.parametrize(("frozen_layers", "moved"), [(0, {"encoder"}), (1, set())])
 def test_an_encoders_embeddings_and_frozen_layers_stay_as_they_came(made_up, bert, frozen_layers, moved):
     before = fetch_encoder(bert).transformer.state_dict()

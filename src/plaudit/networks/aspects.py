@@ -38,6 +38,7 @@ class AspectNetwork(nn.Module):
             own_lstm=own_lstm,
             distance_embedding=settings.distance_embedding,
             classifier_sees_target=settings.classifier_sees_target,
+            bilinear_attention=settings.bilinear_attention,
         )
 
     def encode(self, **text: Tensor) -> Reading:

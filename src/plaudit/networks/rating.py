@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from plaudit.networks.description_match import DescriptionMatch, likeness
 from plaudit.networks.label_attention import DualChannelAttention, LabelGuidedAttention, SelfAttention
 from plaudit.networks.masking import masked_mean
 from plaudit.networks.reader import Reader
@@ -55,6 +56,7 @@ class RatingNetwork(nn.Module):
         self.register_buffer("descriptions", descriptions)
         self.reader = Reader(settings, vocabulary_size, transformer)
         self.source_view = View(settings, label_count)
+        self.match = DescriptionMatch() if settings.matches_descriptions else None
         self.choices = settings.beam + 1
         self.rating_to_title = None
         if settings.titles:
@@ -69,24 +71,46 @@ class RatingNetwork(nn.Module):
             if settings.title_knows_rating:
                 self.rating_to_title = nn.Linear(label_count, settings.width, bias=False)
 
+    def described(self) -> Tensor:
+        """The words that describe each label now."""
+        return self.descriptions
+
     def label_vectors(self) -> Tensor:
         """Eq. 9. Returns (label, embedding width)."""
-        return masked_mean(self.reader.words(self.descriptions), self.descriptions != PAD)
+        words = self.described()
+        return masked_mean(self.reader.words(words), words != PAD)
 
     def encode(self, **text: Tensor) -> Tensor:
-        return self.reader(**text)
+        return self.with_likeness(self.reader(**text), text["ids"])
+
+    def with_likeness(self, states: Tensor, ids: Tensor) -> Tensor:
+        """Where descriptions are matched, each token's state ends with its likeness to each label's."""
+        if self.match is None:
+            return states
+        return torch.cat([states, likeness(self.reader.words(ids), self.label_vectors())], dim=-1)
+
+    def _own(self, states: Tensor) -> Tensor:
+        return states if self.match is None else states[..., : -len(self.descriptions)]
 
     def rate(self, states: Tensor, is_token: Tensor) -> Tensor:
         """The source view's logits: (batch, label)."""
-        return self.source_view(states, is_token, self.label_vectors())
+        logits = self.source_view(self._own(states), is_token, self.label_vectors())
+        if self.match is None:
+            return logits
+        return logits + self.match(states[..., -len(self.descriptions) :], is_token).sum(dim=1)
 
     def rate_without_each(self, states: Tensor, is_token: Tensor) -> Tensor:
         """The logits with each token left out of the pooling in turn: (batch, token, label)."""
         view = self.source_view
-        return view.classifier(view.attention.without_each_token(states, is_token, self.label_vectors()))
+        logits = view.classifier(view.attention.without_each_token(self._own(states), is_token, self.label_vectors()))
+        if self.match is None:
+            return logits
+        gains = self.match(states[..., -len(self.descriptions) :], is_token)
+        return logits + gains.sum(dim=1, keepdim=True) - gains
 
     def start_title(self, states: Tensor, is_token: Tensor, logits: Tensor) -> tuple[Tensor, Tensor]:
         """The decoder's attention keys (batch, token, attention width) and first state (batch, width)."""
+        states = self._own(states)
         state = final_states(states, is_token)
         if self.rating_to_title is not None:
             # Told the rating, the decoder does not write a stock "Great product" over a complaint.
@@ -100,7 +124,7 @@ class RatingNetwork(nn.Module):
         keys, state = self.start_title(states, is_token, logits)
         embedded = self.reader.dropout(self.reader.words(previous))
         decoded = self.reader.dropout(self.decoder.advance(embedded, state))
-        generated, copied = self.decoder(embedded, decoded, states, keys, is_token)
+        generated, copied = self.decoder(embedded, decoded, self._own(states), keys, is_token)
         return TitleReading(
             mix_copy(generated, copied, slots), self.summary_view(decoded, is_step, self.label_vectors())
         )
@@ -123,7 +147,7 @@ class RatingNetwork(nn.Module):
         """
         embedded = self.reader.words(previous)
         state = self.decoder.advance(embedded.flatten(0, 1)[:, None], state.flatten(0, 1)).view_as(state)
-        generated, copied = self.decoder(embedded, state, states, keys, is_token)
+        generated, copied = self.decoder(embedded, state, self._own(states), keys, is_token)
         probs = mix_copy(generated * writable, copied, slots)
         probs = probs.scatter(2, banned, torch.zeros_like(banned, dtype=probs.dtype))
         best = probs.topk(self.choices, dim=-1)

@@ -1,12 +1,10 @@
 """What the heat maps of both papers share."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from plaudit.errors import DataError
 from plaudit.papers.figures import heat_maps
 from plaudit.papers.sheet import Grid, Sheet
-from plaudit.papers.study import Run, Study
 from plaudit.text.tokens import Tokens, tokenize
 
 _MOST_TOKENS = 800
@@ -17,15 +15,6 @@ def checked_tokens(text: str) -> Tokens:
     if not 0 < len(tokens.words) <= _MOST_TOKENS:
         raise DataError(f"--text has {len(tokens.words):,} tokens. A heat map takes 1 to {_MOST_TOKENS}.")
     return tokens
-
-
-def weights_of(study: Study, run: Run) -> Path:
-    if not (path := study.path(run, ".safetensors")).exists():
-        if not study.trains:
-            raise DataError(f"This needs the weights of {run}. Leave out --no-train to make them.")
-        study.log(f"Training {run}.")
-        study.make(run)
-    return path
 
 
 def map_sheet(caption: str, words: Sequence[str], rows: Mapping[str, Sequence[float]]) -> Sheet:

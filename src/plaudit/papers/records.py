@@ -13,6 +13,8 @@ from plaudit.evaluation.labels import LABEL_METRICS
 from plaudit.evaluation.metrics import confusion_matrix
 from plaudit.support.atomic import replacing
 
+CHOSEN_ON_TEST = "chosen on test"  # the answers of whichever checkpoint was best on the test rows themselves
+
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
@@ -46,6 +48,8 @@ class Record(BaseModel):
     training: str
     predictions: dict[str, Predictions]  # by test set; "validation" is one of them
     scores: dict[str, dict[str, float]]
+    descriptions: dict[str, list[str]] | None = None  # of the labels, as training left them
+    cpu_seconds: int | None = None
 
     def save(self, path: Path) -> None:
         with replacing(path) as draft:

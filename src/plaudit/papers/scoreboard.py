@@ -9,7 +9,7 @@ from typing import Any
 from plaudit.errors import DataError
 from plaudit.papers.comparison import paired_bootstrap
 from plaudit.papers.dataset import Dataset
-from plaudit.papers.records import Record
+from plaudit.papers.records import CHOSEN_ON_TEST, Record
 from plaudit.papers.sheet import Grid, Sheet, percent
 from plaudit.papers.study import Run, Study
 from plaudit.papers.system import System
@@ -36,6 +36,7 @@ class Scoreboard:
     test: str = "test"
     title_metrics: tuple[str, ...] = ()
     published: Published = field(default_factory=dict)
+    shows_test_choice: bool = False
 
     def draw(self, study: Study, datasets: Sequence[Dataset], seeds: int) -> Sheet:
         for name, count in Counter(system.name for system in self.systems).items():
@@ -59,14 +60,12 @@ class Scoreboard:
         return sheet
 
     def _records(self, study: Study, system: System, data: Dataset, seeds: int) -> dict[int, Record]:
-        found = {}
-        for run in (Run(system, data, seed) for seed in range(seeds)):
-            if record := study.record(run):
-                titles, scores = record.predictions[self.test].titles, record.scores[self.test]
-                if titles and not scores.keys() >= {*self.title_metrics}:
-                    scores |= data.title_scores(titles)
-                    record.save(study.path(run))
-                found[run.seed] = record
+        found = study.records(system, data, seeds)
+        for seed, record in found.items():
+            titles, scores = record.predictions[self.test].titles, record.scores[self.test]
+            if titles and not scores.keys() >= {*self.title_metrics}:
+                scores |= data.title_scores(titles)
+                record.save(study.path(Run(system, data, seed)))
         return found
 
     def _numbers(self, records: dict[str, dict[int, Record]]) -> dict[str, Any]:
@@ -79,6 +78,9 @@ class Scoreboard:
                 "validation": [percent(record.scores["validation"][self.metrics[0]]) for record in runs.values()],
                 **{metric: [percent(score[metric]) for score in scores] for metric in metrics},
             }
+            peeks = [record.scores[CHOSEN_ON_TEST] for record in runs.values() if CHOSEN_ON_TEST in record.scores]
+            if peeks and self.shows_test_choice:
+                systems[name]["chosen_on_test"] = [percent(score[self.metrics[0]]) for score in peeks]
         rivals = [rival.name for rival in self.rivals if rival.name in records]
         rival = max(rivals, key=lambda name: mean(systems[name][self.metrics[0]]), default=None)
         for name, runs in records.items():
@@ -96,14 +98,16 @@ class Scoreboard:
         is_published = any(dataset in row for row in self.published.values())
         header = ["System", "Seeds", *(METRIC_NAMES[metric] for metric in metrics)]
         header += [f"Δ {METRIC_NAMES[metric]}" for metric in self.metrics] + ["Published"] * is_published
-        rows = [header]
+        has_peeks = any("chosen_on_test" in found for found in numbers["systems"].values())
+        rows = [header + [f"{METRIC_NAMES[self.metrics[0]]}, if chosen on the test set"] * has_peeks]
         for system in self.systems:
             found = numbers["systems"].get(system.name, {})
             row = [system.name, str(len(found["seeds"])) if found else "not run"]
             row += [_spread(found.get(metric)) for metric in metrics]
-            row += [_interval(found.get("difference", {}).get(metric)) for metric in self.metrics]
+            row += [interval(found.get("difference", {}).get(metric)) for metric in self.metrics]
             figures = self.published.get(system.name, {}).get(dataset, ())
-            rows.append(row + [" / ".join(f"{figure:.2f}" for figure in figures)] * is_published)
+            row += [" / ".join(f"{figure:.2f}" for figure in figures)] * is_published
+            rows.append(row + [_spread(found.get("chosen_on_test"))] * has_peeks)
         rival = numbers["compared_with"]
         return Grid(f"{dataset}; Δ is against {rival}." if rival else dataset, rows)
 
@@ -112,5 +116,5 @@ def _spread(values: Sequence[float] | None) -> str:
     return "" if not values else f"{mean(values):.1f}" + (f" ± {stdev(values):.1f}" if len(values) > 1 else "")
 
 
-def _interval(difference: Sequence[float] | None) -> str:
+def interval(difference: Sequence[float] | None) -> str:
     return "{:+.1f} ({:+.1f}, {:+.1f})".format(*difference) if difference else ""

@@ -14,6 +14,9 @@ class System:
     settings: Mapping[str, Any] = field(default_factory=dict)
     share: float = 1.0  # of the training rows
     revision: str = ""  # of a variant's source, so that an edited file is trained anew
+    family: str = ""  # systems of one family share the settings that a preset tunes
+    rows: int | None = None  # a count of training rows, in place of a share
+    start: "System | None" = None  # whose run with the same seed lends its reader and its decoder
 
     def but(self, name: str, **settings: Any) -> "System":
         """The same network under another name, with some settings changed."""

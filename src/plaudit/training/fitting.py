@@ -9,6 +9,7 @@ import sys
 import time
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any, Protocol
 
@@ -21,6 +22,7 @@ from torch.utils.data import DataLoader
 
 from plaudit.errors import DataError
 from plaudit.settings import Settings
+from plaudit.training.averaging import MovingAverage
 from plaudit.training.checkpoints import Checkpoints
 from plaudit.training.job import Job
 from plaudit.training.schedule import Schedule
@@ -140,6 +142,8 @@ class _Training(lightning.LightningModule):
         self.network = task.network
         self._task, self._settings, self._schedule, self._job, self._workers = task, settings, schedule, job, workers
         self.best: dict[str, Any] = {"score": None, "step": 0, "weights": {}, "rounds_since": 0, "halvings": 0}
+        span = settings.averaged_epochs * schedule.steps_an_epoch
+        self._average = MovingAverage(self.network, span) if span else None
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         settings = self._settings
@@ -188,7 +192,15 @@ class _Training(lightning.LightningModule):
             self._report("")
         return self._task.loss(batch)
 
+    def on_train_batch_end(self, *_: Any) -> None:
+        if self._average:
+            self._average.add(self.global_step)
+
     def on_train_epoch_end(self) -> None:
+        with self._average.in_place() if self._average else nullcontext():
+            self._validate()
+
+    def _validate(self) -> None:
         self.network.eval()
         with torch.no_grad():
             is_sound = all(weight.abs().max() < _LARGEST_WEIGHT for weight in self.network.parameters())
@@ -197,11 +209,13 @@ class _Training(lightning.LightningModule):
             raise DataError("Training diverged. Try a lower rate, such as --set learning_rate=0.0005.")
         best = self.best
         if best["score"] is None or score >= best["score"]:
-            weights = {name: weight.detach().clone() for name, weight in self.network.state_dict().items()}
-            best |= {"score": float(score), "step": self.global_step, "weights": weights, "rounds_since": 0}
+            best |= {"score": float(score), "rounds_since": 0}
         else:
             best["rounds_since"] += 1
             best["halvings"] += 1
+        if self._settings.keeps_last or not best["rounds_since"]:
+            weights = {name: weight.detach().clone() for name, weight in self.network.state_dict().items()}
+            best |= {"step": self.global_step, "weights": weights}
         self._report(f"; validation {description}{'' if best['rounds_since'] else ' (best)'}")
         if best["rounds_since"] >= self._settings.patience:
             self._job.log(f"Stopping early: no gain in {best['rounds_since']} validations.")
@@ -215,6 +229,10 @@ class _Training(lightning.LightningModule):
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["best"] = self.best
+        if self._average:
+            checkpoint["average"] = self._average.means
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.best = checkpoint["best"]
+        if self._average:
+            self._average.means = checkpoint["average"]

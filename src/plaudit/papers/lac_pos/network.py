@@ -57,6 +57,7 @@ class LacPos(TargetNetwork):
             own_lstm=True,
             distance_embedding=settings.distance_embedding,
             classifier_sees_target=settings.classifier_sees_target,
+            bilinear_attention=settings.bilinear_attention,
         )
 
     def forward(self, targets: Targets) -> Polarity:

@@ -12,7 +12,7 @@ BASELINES = [
     System("TD-LSTM", TdLstm),
     System("IAN", Ian),
     System("EAM", Eam),
-    System("MemNet", MemNet),
+    System("MemNet", MemNet, family="MemNet"),
     System("PBAN", Pban),
 ]
 LAC = System("LAC", LacPos, {"penalty_weight": 0})

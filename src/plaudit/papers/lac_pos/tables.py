@@ -12,14 +12,13 @@ from plaudit.papers.lac_pos.data import FILES, MAPPED_DATA, TargetData, load_tar
 from plaudit.papers.lac_pos.network import TargetNetwork, Targets
 from plaudit.papers.lac_pos.systems import BASELINES, LAC, SYSTEMS, VARIANTS
 from plaudit.papers.lac_pos.task import cut_targets, stacked
-from plaudit.papers.maps import checked_tokens, map_sheet, weights_of
+from plaudit.papers.maps import checked_tokens, map_sheet
 from plaudit.papers.request import Request, Table
 from plaudit.papers.scoreboard import Published, Scoreboard
 from plaudit.papers.sheet import Grid, Sheet
 from plaudit.papers.study import Run, Study
 from plaudit.results import SENTIMENTS, Aspect, Span
 from plaudit.training.torch_graphs import as_tensors
-from plaudit.training.weights import load_weights
 
 _SEMEVAL = ("Laptop", "Restaurant")
 _METRICS = ("accuracy", "macro_f1")
@@ -72,7 +71,13 @@ def _semeval(study: Study) -> list[TargetData]:
 
 def scores(study: Study, request: Request) -> Sheet:
     """The poster's Table 2: eight baselines, LAC and the six LAC-Pos variants, on Laptop and Restaurant."""
-    board = Scoreboard(systems=[*SYSTEMS, *request.variants], rivals=BASELINES, metrics=_METRICS, published=_PUBLISHED)
+    board = Scoreboard(
+        systems=[*SYSTEMS, *request.variants],
+        rivals=BASELINES,
+        metrics=_METRICS,
+        published=_PUBLISHED,
+        shows_test_choice=True,
+    )
     return board.draw(study, _semeval(study), request.seeds)
 
 
@@ -112,7 +117,7 @@ def _maps(study: Study, request: Request, with_position: bool) -> Sheet:
     rows: list[tuple[str, Any]] = []
     for run in (Run(system, data, 0) for system in data.mapped):
         network = data.build(run.system, run.settings, run.seed).eval()
-        network.load_state_dict(load_weights(weights_of(study, run)))
+        network.load_state_dict(study.weights(run))
         with torch.no_grad():
             logits, attention = network(batch)
         if with_position and rows:

@@ -1,7 +1,7 @@
 """One row for each target, cut out of its review as the aspects model cuts it, and the loss over such rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,6 +69,9 @@ class TargetTask:
     network: TargetNetwork
     examples: Sequence[Target]
     validation: Sequence[Target]
+    chooses_by_loss: bool = False
+    watched: Sequence[Target] = ()  # answered at every validation too, with no say in what is kept
+    watched_answers: list[list[int]] = field(default_factory=list)
 
     @property
     def lengths(self) -> list[int]:
@@ -96,5 +99,9 @@ class TargetTask:
         return self.logits(targets).argmax(axis=1).tolist()
 
     def validate(self) -> tuple[float, str]:
-        accuracy = float(np.equal(self.answer(self.validation), [t.sentiment for t in self.validation]).mean())
-        return accuracy, f"accuracy {100 * accuracy:.1f}"
+        if self.watched:
+            self.watched_answers.append(self.answer(self.watched))
+        logits, truth = self.logits(self.validation), np.array([target.sentiment for target in self.validation])
+        accuracy = float((logits.argmax(axis=1) == truth).mean())
+        loss = float(cross_entropy(torch.from_numpy(logits), torch.from_numpy(truth)))
+        return -loss if self.chooses_by_loss else accuracy, f"loss {loss:.3f}, accuracy {100 * accuracy:.1f}"

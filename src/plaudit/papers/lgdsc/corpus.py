@@ -1,6 +1,7 @@
 """The paper's filter and split, over its own files or over a pooled corpus."""
 
 import hashlib
+import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -12,9 +13,10 @@ import pyarrow.parquet as pq
 from plaudit.corpora.examples import Corpus, RatedReview
 from plaudit.corpora.rated_reviews import read_rated
 from plaudit.errors import DataError
-from plaudit.papers.dataset import find_files
-from plaudit.papers.lgdsc.data import PRESETS, ReviewData
+from plaudit.papers.dataset import find_files, find_glove
+from plaudit.papers.lgdsc.data import ReviewData, sample_labels
 from plaudit.papers.lgdsc.download import download
+from plaudit.papers.lgdsc.presets import PRESETS, family_settings
 from plaudit.papers.study import Study
 from plaudit.settings import changed
 from plaudit.text.tokens import tokenize
@@ -74,12 +76,24 @@ def _read_pooled(paths: Sequence[Path], domains: Collection[str] | None = None) 
     return paper_filter(corpus)
 
 
-def _pooled_parts(folder: Path | None) -> Parts:
+def _pooled_files(folder: Path | None) -> list[list[Path]]:
+    patterns = ("train*.parquet", "valid.parquet", "test.parquet")
+    return [find_files(folder, pattern, "the pooled reviews") for pattern in patterns]
+
+
+def _standard_parts(folder: Path | None) -> Parts:
+    """Every domain trains. A label with n times the rarest one's rows keeps √n times as many, since it teaches less."""
+    training, validation, test = map(_read_pooled, _pooled_files(folder))
+    rarest = min(Counter(review.label for review in training.examples).values(), default=0)
+    rows = sample_labels(training.examples, lambda count: math.isqrt(rarest * count), seed=0)
+    training.dropped += Counter({"thinned from a common label": len(training.examples) - len(rows)})
+    training.examples = [training.examples[row] for row in rows]
+    return {"Train": training, "Valid": validation, "Test": test}
+
+
+def _reduced_parts(folder: Path | None) -> Parts:
     """The four domains train together. They have too few held-out rows, so every domain validates and tests."""
-    training, validation, test = (
-        find_files(folder, pattern, "the pooled reviews")
-        for pattern in ("train*.parquet", "valid.parquet", "test.parquet")
-    )
+    training, validation, test = _pooled_files(folder)
     held = _read_pooled(validation)
     held.dropped += Counter(
         {f"past the first {_POOLED_VALIDATION_ROWS:,}": len(held.examples) - _POOLED_VALIDATION_ROWS}
@@ -102,19 +116,33 @@ def _domain_parts(study: Study, domain: str) -> Parts:
 
 
 def read_parts(study: Study, name: str) -> Parts:
-    parts = _pooled_parts(study.data) if name == POOLED else _domain_parts(study, name)
+    pooled = _standard_parts if study.preset == "standard" else _reduced_parts
+    parts = pooled(study.data) if name == POOLED else _domain_parts(study, name)
     if empty := [part for part, corpus in parts.items() if not corpus.examples]:
         raise DataError(f"No row of {name} is left for {empty[0]} after the paper's filter. Check the files in --data.")
     return parts
 
 
 def load_reviews(study: Study, name: str) -> ReviewData:
-    settings = PRESETS[study.preset]
+    settings, is_standard = PRESETS[study.preset], study.preset == "standard"
+    glove = find_glove(study.data) if is_standard else None
     if name == "Home":
         settings = changed(settings, {"description_words": _HOME_DESCRIPTION_WORDS})
     training, validation, test = (corpus.examples for corpus in read_parts(study, name).values())
     hashed = hashlib.sha256(f"{len(training)} {len(validation)}".encode())
     for review in (*training, *validation, *test):
         hashed.update(ascii((review.text, review.title, review.label)).encode())
-    settings = changed(settings, study.changes)
-    return ReviewData(name, settings, hashed.hexdigest()[:16], training, validation, test, study.folder / name)
+    if glove:
+        hashed.update(ascii((glove.name, glove.stat().st_size)).encode())
+    return ReviewData(
+        name,
+        changed(settings, study.changes),
+        hashed.hexdigest()[:16],
+        training,
+        validation,
+        test,
+        study.folder / name,
+        glove=glove,
+        is_standard=is_standard,
+        families=study.unless_set(family_settings(study.preset)),
+    )

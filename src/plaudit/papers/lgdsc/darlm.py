@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from plaudit.networks.dropout import Dropout
 from plaudit.networks.masking import masked_mean
 from plaudit.papers.lgdsc.glimpse import AdditiveAttention
 from plaudit.papers.lgdsc.network import Lgdsc
@@ -40,7 +41,7 @@ class ConvolutionalMemory(nn.Module):
         super().__init__()
         # Convolutions as matrix products, which need no plan for each new shape.
         self.filters = nn.ModuleList(nn.Linear(span * embedding_width, _FILTERS) for span in _SPANS)
-        self.dropout = nn.Dropout(_DROPOUT)
+        self.dropout = Dropout(_DROPOUT)
 
     def forward(self, embedded: Tensor, is_token: Tensor) -> Tensor:
         embedded = embedded * is_token[:, :, None]

@@ -2,57 +2,51 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from plaudit.corpora.examples import RatedReview
 from plaudit.errors import DataError
-from plaudit.papers.dataset import Dataset, Trained
-from plaudit.papers.lgdsc.systems import BASELINES, DUAL_VIEW, HSSC, LGDSC
+from plaudit.papers.dataset import Dataset, Trained, read_glove
+from plaudit.papers.lgdsc.linear import Tfidf
+from plaudit.papers.lgdsc.presets import PRESETS
+from plaudit.papers.lgdsc.systems import BASELINES, DUAL_VIEW, HSSC, LGDSC, UNDESCRIBED
 from plaudit.papers.lgdsc.task import PaperTask
 from plaudit.papers.records import Predictions
 from plaudit.papers.system import System
-from plaudit.settings import RATING_PRESETS, RatingSettings, changed
+from plaudit.settings import changed
 from plaudit.support.atomic import replacing
+from plaudit.text.describe import ordered_labels
 from plaudit.text.markup import plain
 from plaudit.text.titles import title_words
 from plaudit.text.tokens import Tokens, tokenize
 from plaudit.training.fitting import fit
 from plaudit.training.job import Job
-from plaudit.training.rating import prepare_rating
+from plaudit.training.rating import Prepared, prepare_rating
 from plaudit.training.splits import Split
 from plaudit.training.vectors import WordVectors, word2vec
 
 ROUGES = ("rouge1", "rouge2", "rougeL")
 
-_REDUCED = changed(
-    RATING_PRESETS["paper"],
-    {
-        "vocabulary_size": 10_000,
-        "embedding_width": 32,
-        "width": 32,
-        "attention_width": 8,
-        "title_width": 16,
-        "title_vocabulary": 500,
-        "title_tokens": 6,
-        "beam": 1,
-        "training_tokens": 64,
-        "sum_title_loss": False,
-        "title_weight": 0.05,  # at the paper's 0.8, so narrow an encoder learns titles and hardly any rating
-        "epochs": 2,
-        "batch_size": 64,
-        "learning_rate": 1.5e-2,
-        "schedule": "linear",
-        "patience": 8,
-    },
-)
-_TOY = {"embedding_width": 7, "width": 6, "attention_width": 5, "title_width": 3, "title_tokens": 4, "beam": 3}
-PRESETS = {"reduced": _REDUCED, "paper": RATING_PRESETS["paper"], "toy": changed(_REDUCED, _TOY)}
+# The settings that decide the vocabulary, the word table and the descriptions.
+_PREPARING = ("vocabulary_size", "embedding_width", "title_vocabulary", "beam", "strategy", "description_words")
+_LENT = ("reader.", "decoder.")
+_COMMON_WORDS = 3_000
+
+
+def sample_labels(reviews: Sequence[RatedReview], how_many: Callable[[int], int], seed: int) -> list[int]:
+    """Row numbers, in order. `how_many` takes the count of a label's rows, and gives the count to keep."""
+    by_label = defaultdict(list)
+    for row in np.random.default_rng(seed).permutation(len(reviews)).tolist():
+        by_label[reviews[row].label].append(row)
+    return sorted(row for rows in by_label.values() for row in rows[: how_many(len(rows))])
 
 
 @dataclass
@@ -60,11 +54,17 @@ class ReviewData(Dataset):
     training: list[RatedReview]
     validation: list[RatedReview]
     test: list[RatedReview]
-    folder: Path  # for the word vectors
+    folder: Path  # for the word vectors that are learned here
+    glove: Path | None = None  # read in their place
+    is_standard: bool = False  # runs keep their last step, and read the test reviews whole
+    _prepared: dict[tuple[Any, ...], Prepared] = field(default_factory=dict, init=False)
 
     @property
     def mapped(self) -> Sequence[System]:
         return [HSSC, DUAL_VIEW, LGDSC]
+
+    def keeps_weights(self, system: System, seed: int) -> bool:
+        return super().keeps_weights(system, seed) or self.is_same(system, UNDESCRIBED)
 
     @cached_property
     def _words(self) -> list[list[str]]:
@@ -75,7 +75,9 @@ class ReviewData(Dataset):
         return [tokenize(review.text) for review in self.test]
 
     def vectors(self, width: int) -> WordVectors:
-        """word2vec on the training reviews and titles, learned once for every system and seed."""
+        """GloVe, or word2vec on the training reviews and titles, learned once for every system and seed."""
+        if self.glove:
+            return read_glove(self.glove)
         path = self.folder / f"word2vec-{self.data_hash}-{width}.npz"
         if not path.exists():
             titles = [tokenize(review.title or "").words for review in self.training]
@@ -85,52 +87,76 @@ class ReviewData(Dataset):
         with np.load(path) as saved:
             return WordVectors("word2vec", saved["words"].tolist(), saved["matrix"])
 
-    def prepare(self, system: System, settings: RatingSettings, seed: int) -> PaperTask:
+    def prepare(self, system: System, seed: int, lent: Mapping[str, Tensor] | None = None) -> PaperTask:
         """The product's own preparation, with the system's network and task in place of its own."""
+        settings = self.settings_of(system)
         if settings.adversarial_step:
             raise DataError("Not every system of the paper can take an adversarial_step. Leave it out.")
-        rows = self._rows(system.share, seed)
-        split = Split(
-            [self.training[row] for row in rows], [self._words[row] for row in rows], self.validation, Counter()
-        )
-        # A narrower word table takes the principal components of the paper's vectors.
-        vectors = self.vectors(max(settings.embedding_width, PRESETS["paper"].embedding_width))
-        job = Job(settings=settings.model_dump(), vectors=vectors, seed=seed)
-        prepared = prepare_rating(split, job)
-        task = prepared.task
+        prepared = self._shared(system, seed, {name: getattr(settings, name) for name in _PREPARING})
+        task, vocabulary = prepared.task, prepared.task.indexer.vocabulary
+        settings = changed(settings, task.settings.model_dump(include={*_PREPARING}))
         torch.manual_seed(seed)
-        network = system.network(task.settings, len(task.indexer.vocabulary), task.network.descriptions)
+        network = system.network(settings, len(vocabulary), task.network.descriptions.clone())
         prepared.start.load_into(network)
-        return network.task(**vars(replace(task, network=network)))
+        network.load_state_dict({name: w for name, w in (lent or {}).items() if name.startswith(_LENT)}, strict=False)
+        words = enumerate(vocabulary.words[:_COMMON_WORDS])
+        network.begin(torch.tensor([row for row, word in words if word.isalpha()]))
+        lengths = [min(len(self._words[row]), settings.training_tokens) for row in self._rows(system, seed)]
+        indexer = replace(task.indexer, respells=settings.respells)
+        return network.task(network, settings, indexer, task.labels, task.examples, lengths, task.validation)
 
-    def _rows(self, share: float, seed: int) -> list[int]:
+    def _shared(self, system: System, seed: int, settings: dict[str, Any]) -> Prepared:
+        """Counting the words takes a tenth as long as a run, and one run after another needs the same counts."""
+        key = (system.share, system.rows, seed, *settings.values())
+        if key not in self._prepared:
+            rows = self._rows(system, seed)
+            split = Split(
+                [self.training[row] for row in rows], [self._words[row] for row in rows], self.validation, Counter()
+            )
+            # A narrower word table takes the principal components of the paper's vectors.
+            vectors = self.vectors(max(settings["embedding_width"], PRESETS["paper"].embedding_width))
+            job = Job(settings=self.settings.model_dump() | settings, vectors=vectors, seed=seed)
+            self._prepared = {key: prepare_rating(split, job)}
+        return self._prepared[key]
+
+    def _rows(self, system: System, seed: int) -> list[int]:
         """The same share of each label's training rows."""
-        by_label = defaultdict(list)
-        for row in np.random.default_rng(seed).permutation(len(self.training)).tolist():
-            by_label[self.training[row].label].append(row)
-        return sorted(row for rows in by_label.values() for row in rows[: math.ceil(share * len(rows))])
+        share = system.rows / len(self.training) if system.rows else system.share
+        return sample_labels(self.training, lambda count: math.ceil(share * count), seed)
 
     def _titles_scored(self, system: System) -> bool:
         """Beam search is slow, so only Table 2's rows, under any name, and variants write the test titles."""
+        in_table = bool(system.revision) or any(self.is_same(system, other) for other in [*BASELINES, LGDSC])
+        return in_table and self.settings_of(system).titles
 
-        def identity(system: System) -> tuple[type, RatingSettings, float]:
-            return system.network, changed(self.settings, system.settings), system.share
-
-        in_table = bool(system.revision) or identity(system) in map(identity, [*BASELINES, LGDSC])
-        return in_table and identity(system)[1].titles
-
-    def train(self, system: System, settings: RatingSettings, job: Job) -> Trained:
-        task = self.prepare(system, settings, job.seed)
-        # A share of the rows gets as many steps as all of them, or its curve would measure the length of training.
-        summary = fit(task, changed(task.settings, {"epochs": settings.epochs and settings.epochs / system.share}), job)
-        reviews = list(map(task.as_tested, self._test_tokens))
+    def train(self, system: System, job: Job, lent: Mapping[str, Tensor]) -> Trained:
+        if system.network is Tfidf:
+            return self._train_linear(system, job.seed)
+        task = self.prepare(system, job.seed, lent)
+        settings, task.keeps_last_step = task.settings, self.is_standard
+        if settings.epochs:
+            # On a share of the rows a run makes more passes, or its curve would measure the length of training.
+            passes = system.share**-0.5 if self.is_standard else 1 / system.share
+            settings = changed(settings, {"epochs": settings.epochs * passes})
+        summary = fit(task, settings, job)
+        reviews = self._test_tokens if self.is_standard else list(map(task.as_tested, self._test_tokens))
         batches = list(task.test_batches(reviews))
         titles = task.write_titles(reviews, batches) if self._titles_scored(system) else None
         predictions = {
             "validation": Predictions(truth=task.truth(self.validation), answers=task.answer(task.held_out)),
             "test": Predictions(truth=task.truth(self.test), answers=task.answer(batches), titles=titles),
         }
-        return Trained(task.network, summary, predictions)
+        return Trained(task.network, summary, predictions, task.descriptions())
+
+    def _train_linear(self, system: System, seed: int) -> Trained:
+        labels, rows = ordered_labels(review.label for review in self.training), self._rows(system, seed)
+        parts = {"validation": self.validation, "test": self.test}
+        texts = {part: [tokenize(review.text).words for review in reviews] for part, reviews in parts.items()}
+        truth = {part: [labels.index(review.label) for review in reviews] for part, reviews in parts.items()}
+        wanted = [labels.index(self.training[row].label) for row in rows]
+        linear = Tfidf([self._words[row] for row in rows], wanted, texts["validation"], truth["validation"], seed)
+        predictions = {part: Predictions(truth=truth[part], answers=linear.answer(texts[part])) for part in parts}
+        return Trained(None, f"Kept C = {linear.model.C}.", predictions)
 
     def title_scores(self, titles: Sequence[str]) -> dict[str, float]:
         """ROUGE F1 without stemming, over the test rows whose title is not automatic."""

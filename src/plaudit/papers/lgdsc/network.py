@@ -19,6 +19,9 @@ class Lgdsc(RatingNetwork):
     def swap_blocks(self, settings: RatingSettings) -> None:
         """Replace `reader.encoder`, `decoder`, a view, or a view's `attention`."""
 
+    def begin(self, common_words: Tensor) -> None:
+        """Called before the first step, with the word table loaded. `common_words` are rows of it."""
+
     def judge(self, ids: Tensor, is_token: Tensor, slots: Tensor) -> Tensor:
         """The logits at test time, from the review alone. The inputs are (batch, token)."""
         return self.rate(self.encode(ids=ids, is_token=is_token), is_token)

@@ -1,20 +1,20 @@
 """Figures 4 to 6: scores as one setting moves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import mean
-from typing import Any
+from typing import Any, NamedTuple
 
+from plaudit.papers.comparison import paired_bootstrap
 from plaudit.papers.dataset import Dataset
 from plaudit.papers.figures import Curves, curves
-from plaudit.papers.lgdsc.systems import DUAL_VIEW, HSSC, LGDSC
-from plaudit.papers.scoreboard import METRIC_NAMES
+from plaudit.papers.lgdsc.systems import DUAL_VIEW, HSSC, LGDSC, paired
+from plaudit.papers.scoreboard import METRIC_NAMES, interval
 from plaudit.papers.sheet import Grid, Sheet, percent
 from plaudit.papers.study import Run, Study
 from plaudit.papers.system import System
 
 METRICS = ("macro_f1", "balanced_accuracy")
-Sweep = Mapping[str, Mapping[str, Mapping[float, System]]]  # by what moves, then line, then value
 
 _WEIGHTS = {
     "title_weight": "βg, title",
@@ -22,66 +22,77 @@ _WEIGHTS = {
     "summary_weight": "βt, summary view",
     "consistency_weight": "βc, inconsistency",
 }
+# Each grid holds its preset's own value. 6.4 on the mean over a title's words is about the paper's 0.8 on their sum.
+_STANDARD_WEIGHTS = dict(zip(_WEIGHTS, [(0, 0.05, 0.8, 6.4), (0.2, 0.8), (0, 0.05, 0.2), (0, 0.02, 0.2)], strict=True))
+_REDUCED_WEIGHTS = dict.fromkeys(_WEIGHTS, (0, 0.2, 0.8)) | {"title_weight": (0, 0.05, 0.8)}
+_PAPER_WEIGHTS = dict.fromkeys(_WEIGHTS, tuple(tenths / 10 for tenths in range(11)))
 
 
-def _moving(setting: str, values: Sequence[float]) -> dict[str, dict[float, System]]:
-    return {LGDSC.name: {value: LGDSC.but(f"LGDSC, {setting}={value}", **{setting: value}) for value in values}}
+class Point(NamedTuple):
+    axis: str
+    line: str
+    value: float
+    system: System
+    rival: System
 
 
-def description_words(preset: str) -> Sweep:
-    return {"K": _moving("description_words", (10, 30, 50, 70, 90) if preset == "paper" else (10, 30, 70))}
+def _moving(axis: str, setting: str, values: Sequence[float], preset: str) -> Iterator[Point]:
+    for value in values:
+        system = paired(LGDSC.but(f"LGDSC, {setting}={value}", **{setting: value}), preset)
+        yield Point(axis, LGDSC.name, value, system, paired(LGDSC, preset))
 
 
-def loss_weights(preset: str) -> Sweep:
-    values = [tenths / 10 for tenths in range(11)] if preset == "paper" else [0, 0.2, 0.8]
-    for_titles = values if preset == "paper" else [0, 0.05, 0.8]  # each grid holds its preset's own value
-    return {name: _moving(key, for_titles if key == "title_weight" else values) for key, name in _WEIGHTS.items()}
+def description_words(preset: str) -> list[Point]:
+    return list(_moving("K", "description_words", (10, 30, 50, 70, 90) if preset == "paper" else (10, 30, 70), preset))
 
 
-def training_shares(preset: str) -> Sweep:
-    shares = (0.2, 0.4, 0.6, 0.8, 1.0) if preset == "paper" else (0.2, 0.6, 1.0)
-    lines = {
-        system.name: {share: replace(system, name=f"{system.name}, share={share}", share=share) for share in shares}
+def loss_weights(preset: str) -> list[Point]:
+    grids: Mapping[str, Any] = {"paper": _PAPER_WEIGHTS, "standard": _STANDARD_WEIGHTS}.get(preset, _REDUCED_WEIGHTS)
+    return [point for setting, axis in _WEIGHTS.items() for point in _moving(axis, setting, grids[setting], preset)]
+
+
+def training_shares(preset: str) -> list[Point]:
+    def on_share(system: System, share: float) -> System:
+        return replace(system, name=f"{system.name}, share={share}", share=share)
+
+    return [
+        Point("Share of training rows", system.name, share, on_share(system, share), on_share(LGDSC, share))
         for system in (HSSC, DUAL_VIEW, LGDSC)
-    }
-    return {"Share of training rows": lines}
+        for share in ((0.2, 0.4, 0.6, 0.8, 1.0) if preset == "paper" else (0.2, 0.6, 1.0))
+    ]
 
 
-def systems_of(sweep: Sweep) -> list[System]:
-    return [system for lines in sweep.values() for points in lines.values() for system in points.values()]
-
-
-def draw_sweep(sweep: Sweep, study: Study, datasets: Sequence[Dataset], seeds: int) -> Sheet:
-    study.complete(
-        Run(system, data, seed) for seed in range(seeds) for system in systems_of(sweep) for data in datasets
-    )
+def draw_sweep(sweep: Sequence[Point], study: Study, datasets: Sequence[Dataset], seeds: int) -> Sheet:
+    study.complete(Run(point.system, data, seed) for seed in range(seeds) for point in sweep for data in datasets)
     sheet, panels = Sheet([], {"preset": study.preset, "datasets": {}}), []
+    axes = list(dict.fromkeys(point.axis for point in sweep))
     for data in datasets:
-        points = _points(sweep, study, data, seeds)
+        points = [_measured(point, study, data, seeds) for point in sweep]
         sheet.numbers["datasets"][data.name] = data.describe() | {"points": points}
         rows = [
             [point["axis"], point["system"], f"{point['value']:g}", str(len(point[METRICS[0]]) or "not run")]
             + [f"{mean(point[metric]):.1f}" if point[metric] else "" for metric in METRICS]
+            + [interval(point.get("difference"))]
             for point in points
         ]
-        header = ["Setting", "System", "Value", "Seeds", *(METRIC_NAMES[metric] for metric in METRICS)]
+        header = ["Setting", "System", "Value", "Seeds", *(METRIC_NAMES[metric] for metric in METRICS), "Δ Macro-F1"]
         sheet.grids.append(Grid(data.name, [header, *rows]))
         for metric in METRICS:
             label = f"{data.name}: {METRIC_NAMES[metric]}"
-            panels.append([(axis, label, _lines(points, axis, metric)) for axis in sweep])
-    sheet.figure = curves(panels if len(sweep) > 1 else [[panel for (panel,) in panels]])
+            panels.append([(axis, label, _lines(points, axis, metric)) for axis in axes])
+    sheet.figure = curves(panels if len(axes) > 1 else [[panel for (panel,) in panels]])
+    sheet.notes.append("Δ is against LGDSC with the preset's settings, on the same rows. It has a 95% interval.")
     return sheet
 
 
-def _points(sweep: Sweep, study: Study, data: Dataset, seeds: int) -> list[dict[str, Any]]:
-    points = []
-    for axis, lines in sweep.items():
-        for line, systems in lines.items():
-            for value, system in systems.items():
-                records = list(filter(None, (study.record(Run(system, data, seed)) for seed in range(seeds))))
-                scores = {metric: [percent(record.scores["test"][metric]) for record in records] for metric in METRICS}
-                points.append({"axis": axis, "system": line, "value": value, **scores})
-    return points
+def _measured(point: Point, study: Study, data: Dataset, seeds: int) -> dict[str, Any]:
+    ours, theirs = (study.records(system, data, seeds) for system in (point.system, point.rival))
+    found: dict[str, Any] = {"axis": point.axis, "system": point.line, "value": point.value}
+    found |= {metric: [percent(record.scores["test"][metric]) for record in ours.values()] for metric in METRICS}
+    if (shared := sorted(ours.keys() & theirs.keys())) and not data.is_same(point.system, point.rival):
+        one, other = ([side[seed].predictions["test"] for seed in shared] for side in (ours, theirs))
+        found["difference"] = list(map(percent, paired_bootstrap(one, other, METRICS[0])))
+    return found
 
 
 def _lines(points: Sequence[dict[str, Any]], axis: str, metric: str) -> Curves:

@@ -1,38 +1,54 @@
 """The rows of the paper's Tables 2 to 4."""
 
+from dataclasses import replace
+
 from plaudit.papers.lgdsc.darlm import Darlm
 from plaudit.papers.lgdsc.glimpse import BothGlimpses, DualView, SourceGlimpse, SummaryGlimpse
+from plaudit.papers.lgdsc.linear import Tfidf
 from plaudit.papers.lgdsc.network import Lgdsc
 from plaudit.papers.lgdsc.pooling import Hssc, HsscCopy, Max, MaxCopy
 from plaudit.papers.system import System
 
 _RATING_ONLY = {"titles": False, "source_weight": 1}
 
-LGDSC = System("LGDSC", Lgdsc)
-HSSC = System("HSSC", Hssc)
-# Dual-view's weights go with its own title loss, a mean over words. Summed as in Eq. 22, titles would swamp the rest.
-_DUAL_VIEW_LOSS = {"source_weight": 0.1, "summary_weight": 0.1, "consistency_weight": 0.1, "sum_title_loss": False}
-DUAL_VIEW = System("Dual-view", DualView, _DUAL_VIEW_LOSS)
+LGDSC = System("LGDSC", Lgdsc, family="LGDSC")
+HSSC = System("HSSC", Hssc, family="Max and HSSC")
+DUAL_VIEW = System("Dual-view", DualView, family="Dual-view")
+TFIDF = System("TF-IDF", Tfidf)
 BASELINES = [
-    System("BiGRU-Attention", SourceGlimpse, _RATING_ONLY),
-    System("DARLM", Darlm, _RATING_ONLY),
-    System("Max", Max),
-    System("Max-copy", MaxCopy),
+    System("BiGRU-Attention", SourceGlimpse, _RATING_ONLY, family="BiGRU-Attention"),
+    System("DARLM", Darlm, _RATING_ONLY, family="DARLM"),
+    replace(HSSC, name="Max", network=Max),
+    replace(HSSC, name="Max-copy", network=MaxCopy),
     HSSC,
-    System("HSSC-copy", HsscCopy),
+    replace(HSSC, name="HSSC-copy", network=HsscCopy),
     DUAL_VIEW,
 ]
 FULL = LGDSC.but("Full")
+UNDESCRIBED = LGDSC.but("-LGA", channels="self")
 ABLATIONS = [
     LGDSC.but("-SA", channels="label"),
-    LGDSC.but("-LGA", channels="self"),
-    System("-DLAN", BothGlimpses),
-    System("-DLANSource", SourceGlimpse),
-    System("-DLANSummary", SummaryGlimpse),
+    UNDESCRIBED,
+    replace(LGDSC, name="-DLAN", network=BothGlimpses),
+    replace(LGDSC, name="-DLANSource", network=SourceGlimpse),
+    replace(LGDSC, name="-DLANSummary", network=SummaryGlimpse),
     FULL,
-    LGDSC.but("Full, softmax in Eq. 23", label_softmax=True),
 ]
+WITH_SOFTMAX = LGDSC.but("Full, softmax in Eq. 23", label_softmax=True)
+AS_PRINTED = LGDSC.but("Full, Eq. 23 as printed", label_softmax=False)
 STRATEGIES = {
     name: LGDSC.but(name, strategy=name.lower())
     for name in ("TF", "TF-ILF", "TF-ILE", "TFIDF", "TFIDF-ILF", "TFIDF-ILE", "Distinctive")
 }
+
+_AFTER_A_WARM_START = {"epochs": 0.15, "learning_rate": 5e-3}
+
+
+def paired(system: System, preset: str) -> System:
+    """The system as Table 4 and the sweeps run it.
+
+    In `standard` it takes the reader and decoder of -LGA, which never saw a description, and learns both views anew.
+    """
+    if preset != "standard":
+        return system
+    return replace(system, settings={**_AFTER_A_WARM_START, **system.settings}, start=UNDESCRIBED)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import mean
 from typing import Any
 
@@ -9,18 +10,30 @@ import torch
 
 from plaudit.corpora.examples import Corpus, RatedReview
 from plaudit.papers.lgdsc import published, sweeps
+from plaudit.papers.lgdsc.controls import draw_controls
 from plaudit.papers.lgdsc.corpus import DOMAINS, POOLED, ended, load_reviews, read_parts
 from plaudit.papers.lgdsc.data import ROUGES, ReviewData
 from plaudit.papers.lgdsc.network import Lgdsc
-from plaudit.papers.lgdsc.systems import ABLATIONS, BASELINES, FULL, LGDSC, STRATEGIES
-from plaudit.papers.maps import checked_tokens, map_sheet, weights_of
+from plaudit.papers.lgdsc.presets import PRESETS
+from plaudit.papers.lgdsc.systems import (
+    ABLATIONS,
+    AS_PRINTED,
+    BASELINES,
+    FULL,
+    LGDSC,
+    STRATEGIES,
+    TFIDF,
+    WITH_SOFTMAX,
+    paired,
+)
+from plaudit.papers.lgdsc.tuning import draw_trials
+from plaudit.papers.maps import checked_tokens, map_sheet
 from plaudit.papers.request import Request, Table
 from plaudit.papers.scoreboard import Scoreboard
 from plaudit.papers.sheet import Grid, Sheet, percent
 from plaudit.papers.study import Run, Study
 from plaudit.papers.system import System
 from plaudit.training.torch_graphs import as_tensors
-from plaudit.training.weights import load_weights
 
 _STARS = range(1, 6)
 _TEXT = (
@@ -77,18 +90,32 @@ def _scores(study: Study, request: Request, systems: Sequence[System], **board: 
 
 
 def baselines(study: Study, request: Request) -> Sheet:
-    """LGDSC's Table 2: seven baselines and LGDSC, with ROUGE for those that write titles."""
-    return _scores(study, request, [*BASELINES, LGDSC], rivals=BASELINES, title_metrics=ROUGES)
+    """LGDSC's Table 2: TF-IDF, seven baselines and LGDSC, with ROUGE for those that write titles."""
+    return _scores(study, request, [TFIDF, *BASELINES, LGDSC], rivals=[TFIDF, *BASELINES], title_metrics=ROUGES)
 
 
 def ablations(study: Study, request: Request) -> Sheet:
-    """LGDSC's Table 3: the ablations, and Eq. 23 with a softmax."""
-    return _scores(study, request, ABLATIONS, rivals=[FULL])
+    """LGDSC's Table 3: the ablations, and the other reading of Eq. 23."""
+    other = AS_PRINTED if PRESETS[study.preset].label_softmax else WITH_SOFTMAX
+    return _scores(study, request, [*ABLATIONS, other], rivals=[FULL])
 
 
 def strategies(study: Study, request: Request) -> Sheet:
     """LGDSC's Table 4: the paper's six ways to describe a label, and Plaudit's own."""
-    return _scores(study, request, list(STRATEGIES.values()), rivals=[STRATEGIES["TFIDF-ILE"]])
+    systems = [paired(system, study.preset) for system in STRATEGIES.values()]
+    request = replace(request, variants=[paired(system, study.preset) for system in request.variants])
+    return _scores(study, request, systems, rivals=[STRATEGIES["TFIDF-ILE"]])
+
+
+def descriptions(study: Study, request: Request) -> Sheet:
+    """Beyond the paper: descriptions against random, shuffled, free and learned ones, on few rows and on all."""
+    (data,) = _datasets(study, ["Toys"])
+    return draw_controls(study, data, len(data.training), request.seeds, request.variants)
+
+
+def tuning(study: Study, request: Request) -> Sheet:
+    """Beyond the paper: three learning rates for each family of networks, on validation rows."""
+    return draw_trials(study, *_datasets(study, ["Toys"]))
 
 
 def case_study(study: Study, request: Request) -> Sheet:
@@ -96,8 +123,8 @@ def case_study(study: Study, request: Request) -> Sheet:
     tokens = checked_tokens(_TEXT if request.text is None else request.text)
     (data,), rows = _datasets(study, ["Toys"]), {}
     for run in (Run(system, data, 0) for system in data.mapped):
-        weights = load_weights(weights_of(study, run))
-        task = data.prepare(run.system, run.settings, run.seed)
+        weights = study.weights(run)
+        task = data.prepare(run.system, run.seed)
         task.network.eval().load_state_dict(weights)
         ((_, inputs),) = batches = list(task.test_batches([tokens]))
         with torch.no_grad():
@@ -132,4 +159,6 @@ TABLES = {
     "lgdsc-figure-4": Table(description_sweep, takes=("seeds",)),
     "lgdsc-figure-5": Table(weight_sweep, takes=("seeds",)),
     "lgdsc-figure-6": Table(share_sweep, takes=("seeds",)),
+    "lgdsc-descriptions": Table(descriptions, 3, _SCORED, Lgdsc),
+    "lgdsc-tuning": Table(tuning),
 }

@@ -13,7 +13,7 @@ from plaudit.runtime.titles import TitleWriter
 from plaudit.text.indexing import batches_by_length, pad
 from plaudit.text.titles import copy_slots
 from plaudit.text.tokens import Tokens, tokenize
-from plaudit.text.vocabulary import UNKNOWN
+from plaudit.text.vocabulary import PAD, UNKNOWN
 from plaudit.training.rating_task import RatingTask
 from plaudit.training.torch_graphs import TorchGraphs, as_tensors
 
@@ -22,6 +22,7 @@ Batch = tuple[list[int], dict[str, np.ndarray]]  # row numbers, and the inputs o
 
 class PaperTask(RatingTask):
     network: Any
+    keeps_last_step = False
 
     def _title(self, words: list[str], title: list[str], padded_length: int) -> tuple[np.ndarray, ...]:
         slots, previous, targets = super()._title(words, title, padded_length)
@@ -39,7 +40,7 @@ class PaperTask(RatingTask):
 
     def test_batches(self, reviews: Sequence[Tokens]) -> Iterator[Batch]:
         """Reviews with neither title nor label."""
-        most_tokens = 32_768 if self._device.type == "cuda" else 4_096
+        most_tokens = 32_768 if self._device.type == "cuda" else 16_384
         for rows in batches_by_length([len(review.words) for review in reviews], most_tokens, most_tokens // 32):
             texts = [reviews[row].words for row in rows]
             indexed = [self.indexer.index(words) for words in texts]
@@ -52,6 +53,13 @@ class PaperTask(RatingTask):
     @property
     def _device(self) -> torch.device:
         return self.network.descriptions.device
+
+    def descriptions(self) -> dict[str, list[str]]:
+        words, described = self.indexer.vocabulary.words, self.network.described().tolist()
+        return {
+            str(label): [words[row] for row in rows if row != PAD]
+            for label, rows in zip(self.labels, described, strict=True)
+        }
 
     def truth(self, reviews: Sequence[RatedReview]) -> list[int]:
         return [self.labels.index(review.label) for review in reviews]
@@ -81,6 +89,8 @@ class PaperTask(RatingTask):
 
     def validate(self) -> tuple[float, str]:
         """The paper's schedule follows the loss. Otherwise macro-F1, which means the same for every system."""
+        if self.keeps_last_step:
+            return 0, "is left to the end"
         if self.settings.schedule == "halving":
             return super().validate()
         truth, answers = np.array(self.truth(self.validation)), np.array(self.answer(self.held_out))
