@@ -43,7 +43,6 @@ class RatingSettings(Settings):
     strategy: Literal["distinctive", "tf", "tf-ilf", "tf-ile", "tfidf", "tfidf-ilf", "tfidf-ile"] = "distinctive"
     description_words: int = Field(default=30, ge=1)  # K
     label_softmax: bool = True  # Eq. 23 as printed has none
-    matches_descriptions: bool = False  # a label's logit also gains by the review's words that are like its own
     channels: Literal["both", "label", "self"] = "both"
     attention_width: int = Field(default=64, ge=1)
     classifier_dropout: float = Field(default=0.1, ge=0, lt=1)

@@ -87,7 +87,6 @@ ARCHITECTURES = {
     "lgdsc as printed": lambda: rating("paper"),
     "label channel alone": lambda: rating("default", channels="label", titles=False),
     "self channel alone": lambda: rating("default", channels="self", titles=False),
-    "matched descriptions": lambda: rating("default", matches_descriptions=True),
     "bilinear lac-pos": lambda: aspects("paper", bilinear_attention=True),
     "tagger and lac-pos": lambda: aspects("default", penalty="js"),
     "lac-pos as in the poster": lambda: aspects("paper", penalty="kl"),

@@ -10,6 +10,7 @@ from plaudit.papers.lac_pos.svm import Svm
 from plaudit.papers.lac_pos.systems import SYSTEMS
 from plaudit.papers.lac_pos.task import TargetTask, cut_targets, stacked
 from plaudit.papers.lgdsc import presets as paper
+from plaudit.papers.lgdsc.controls import FORMS
 from plaudit.papers.lgdsc.systems import ABLATIONS, BASELINES, WITH_SOFTMAX
 from plaudit.results import Aspect, Span
 from plaudit.settings import changed
@@ -60,7 +61,7 @@ def target_system(system):
 
 
 # Table 4's systems are Table 3's Full, given other words.
-NETWORKS = {system.name: (rating_system, system) for system in [*BASELINES, *ABLATIONS, WITH_SOFTMAX]} | {
+NETWORKS = {system.name: (rating_system, system) for system in [*BASELINES, *ABLATIONS, WITH_SOFTMAX, *FORMS[3:6]]} | {
     system.name: (target_system, system) for system in SYSTEMS if system.network is not Svm
 }
 

@@ -60,12 +60,8 @@ def test_unquantised_graphs_equal_pytorch(made_up, tiny_models, bert, assert_ali
             assert_alike(result, wanted)
 
 
-@pytest.mark.parametrize(
-    ("kind", "changes"),
-    [("rating", {"matches_descriptions": True, "adversarial_step": 0.1}), ("aspects", {"bilinear_attention": True})],
-)
-def test_the_other_attentions_are_exported_too(made_up, assert_alike, kind, changes):
-    fitted = fitted_model(made_up, kind, changes, vectors="word2vec")
+def test_bilinear_attention_is_exported_too(made_up, assert_alike):
+    fitted = fitted_model(made_up, "aspects", {"bilinear_attention": True}, vectors="word2vec")
     results = exported(fitted, compact=False).analyze(TEXTS[:2], terms=TERMS[:2])
     for result, wanted in zip(results, fitted.analyzer().analyze(TEXTS[:2], terms=TERMS[:2]), strict=True):
         assert_alike(result, wanted)

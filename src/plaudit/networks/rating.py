@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from plaudit.networks.description_match import DescriptionMatch, likeness
 from plaudit.networks.label_attention import DualChannelAttention, LabelGuidedAttention, SelfAttention
 from plaudit.networks.masking import masked_mean
 from plaudit.networks.reader import Reader
@@ -56,7 +55,6 @@ class RatingNetwork(nn.Module):
         self.register_buffer("descriptions", descriptions)
         self.reader = Reader(settings, vocabulary_size, transformer)
         self.source_view = View(settings, label_count)
-        self.match = DescriptionMatch() if settings.matches_descriptions else None
         self.choices = settings.beam + 1
         self.rating_to_title = None
         if settings.titles:
@@ -81,36 +79,19 @@ class RatingNetwork(nn.Module):
         return masked_mean(self.reader.words(words), words != PAD)
 
     def encode(self, **text: Tensor) -> Tensor:
-        return self.with_likeness(self.reader(**text), text["ids"])
-
-    def with_likeness(self, states: Tensor, ids: Tensor) -> Tensor:
-        """Where descriptions are matched, each token's state ends with its likeness to each label's."""
-        if self.match is None:
-            return states
-        return torch.cat([states, likeness(self.reader.words(ids), self.label_vectors())], dim=-1)
-
-    def _own(self, states: Tensor) -> Tensor:
-        return states if self.match is None else states[..., : -len(self.descriptions)]
+        return self.reader(**text)
 
     def rate(self, states: Tensor, is_token: Tensor) -> Tensor:
         """The source view's logits: (batch, label)."""
-        logits = self.source_view(self._own(states), is_token, self.label_vectors())
-        if self.match is None:
-            return logits
-        return logits + self.match(states[..., -len(self.descriptions) :], is_token).sum(dim=1)
+        return self.source_view(states, is_token, self.label_vectors())
 
     def rate_without_each(self, states: Tensor, is_token: Tensor) -> Tensor:
         """The logits with each token left out of the pooling in turn: (batch, token, label)."""
         view = self.source_view
-        logits = view.classifier(view.attention.without_each_token(self._own(states), is_token, self.label_vectors()))
-        if self.match is None:
-            return logits
-        gains = self.match(states[..., -len(self.descriptions) :], is_token)
-        return logits + gains.sum(dim=1, keepdim=True) - gains
+        return view.classifier(view.attention.without_each_token(states, is_token, self.label_vectors()))
 
     def start_title(self, states: Tensor, is_token: Tensor, logits: Tensor) -> tuple[Tensor, Tensor]:
         """The decoder's attention keys (batch, token, attention width) and first state (batch, width)."""
-        states = self._own(states)
         state = final_states(states, is_token)
         if self.rating_to_title is not None:
             # Told the rating, the decoder does not write a stock "Great product" over a complaint.
@@ -124,7 +105,7 @@ class RatingNetwork(nn.Module):
         keys, state = self.start_title(states, is_token, logits)
         embedded = self.reader.dropout(self.reader.words(previous))
         decoded = self.reader.dropout(self.decoder.advance(embedded, state))
-        generated, copied = self.decoder(embedded, decoded, self._own(states), keys, is_token)
+        generated, copied = self.decoder(embedded, decoded, states, keys, is_token)
         return TitleReading(
             mix_copy(generated, copied, slots), self.summary_view(decoded, is_step, self.label_vectors())
         )
@@ -147,7 +128,7 @@ class RatingNetwork(nn.Module):
         """
         embedded = self.reader.words(previous)
         state = self.decoder.advance(embedded.flatten(0, 1)[:, None], state.flatten(0, 1)).view_as(state)
-        generated, copied = self.decoder(embedded, state, self._own(states), keys, is_token)
+        generated, copied = self.decoder(embedded, state, states, keys, is_token)
         probs = mix_copy(generated * writable, copied, slots)
         probs = probs.scatter(2, banned, torch.zeros_like(banned, dtype=probs.dtype))
         best = probs.topk(self.choices, dim=-1)

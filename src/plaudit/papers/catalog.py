@@ -34,6 +34,8 @@ def reproduce(
     if unused := [option for option, value in given.items() if value is not None and option not in table.takes]:
         raise DataError(f"{name} has no use for --{unused[0]}. Leave it out.")
     systems = [system for path in variants for system in read_variants(path, table)]
+    if study.preset == "standard":
+        seeds = seeds or table.standard_seeds
     return table.draw(study, Request(seeds or table.seeds, systems, text, term))
 
 

@@ -24,3 +24,4 @@ class Table(NamedTuple):
     seeds: int = 1
     takes: tuple[str, ...] = ()
     network: type = object
+    standard_seeds: int | None = None  # where that preset has more

@@ -29,7 +29,6 @@ _NAMED_ONLY_WHEN_ON = (
     "ordinal_weight",
     "averaged_epochs",
     "keeps_last",
-    "matches_descriptions",
     "bilinear_attention",
 )
 
@@ -48,7 +47,7 @@ class Run(NamedTuple):
 
     @property
     def start(self) -> "Run | None":
-        return self.system.start and self._replace(system=self.system.start)
+        return self._replace(system=self.system.start) if self.system.start else None
 
     def __str__(self) -> str:
         return f"{self.system.name} on {self.dataset.name}, seed {self.seed}"

@@ -122,15 +122,13 @@ class RatingTask:
         embedded = reader.embed(text["ids"])
         nudge = torch.zeros_like(embedded)
         # Every other review stays as it is, which halves the cost and keeps the probabilities true to real text.
-        nudge[::2] = self._worst_nudge(embedded[::2], text["ids"][::2], text["is_token"][::2], batch["wanted"][::2])
-        states = reader.dropout(reader.encoder(embedded + nudge, text["is_token"]))
-        return self.network.with_likeness(states, text["ids"])
+        nudge[::2] = self._worst_nudge(embedded[::2], text["is_token"][::2], batch["wanted"][::2])
+        return reader.dropout(reader.encoder(embedded + nudge, text["is_token"]))
 
-    def _worst_nudge(self, embedded: Tensor, ids: Tensor, is_token: Tensor, wanted: Tensor) -> Tensor:
+    def _worst_nudge(self, embedded: Tensor, is_token: Tensor, wanted: Tensor) -> Tensor:
         """The small change to each review's word vectors that most raises its loss (Miyato et al. 2017)."""
         probe = embedded.detach().requires_grad_()
-        states = self.network.with_likeness(self.network.reader.encoder(probe, is_token), ids)
-        logits = self.network.rate(states, is_token)
+        logits = self.network.rate(self.network.reader.encoder(probe, is_token), is_token)
         (slope,) = torch.autograd.grad(cross_entropy(logits, wanted), probe)
         word_length = probe.detach().norm(dim=-1)[is_token].mean()
         return self.settings.adversarial_step * word_length * normalize(slope.flatten(1)).view_as(slope)

@@ -19,8 +19,8 @@ def command(
     table: Annotated[str | None, typer.Argument(metavar="TABLE", help="A name from --list.")] = None,
     list_tables: Annotated[bool, typer.Option("--list", help="Name every table and figure.")] = False,
     data: Annotated[Path | None, _option("DIR", "A folder with the corpora and vectors, at any depth.")] = None,
-    seeds: Annotated[int | None, _option("N", "Runs of each system. By default 1 to 3, by table.", min=1)] = None,
-    preset: Annotated[str, _option("NAME", "reduced, paper for the papers' sizes and files, or toy.")] = "reduced",
+    seeds: Annotated[int | None, _option("N", "Runs of each system. By default 1 to 5, by table.", min=1)] = None,
+    preset: Annotated[str, _option("NAME", "reduced, standard as in the docs, paper, or toy.")] = "reduced",
     changes: Annotated[list[str] | None, _option("NAME=VALUE", "Change a setting for all systems.", "--set")] = None,
     variant: Annotated[list[Path] | None, _option("FILE", "A Python file of more rows to add. Repeatable.")] = None,
     text: Annotated[str | None, _option("TEXT", "The text of a heat map.")] = None,
@@ -39,7 +39,7 @@ def command(
 
     if list_tables or table is None:
         for name, entry in TABLES.items():
-            print(f"{name:<19}{entry.draw.__doc__}")
+            print(f"{name:<20}{entry.draw.__doc__}")
         return
     study = Study(
         data=data,

@@ -139,10 +139,10 @@ def case_study(study: Study, request: Request) -> Sheet:
 _SCORED = ("seeds", "variant")
 TABLES = {
     "lac-pos-table-1": Table(counts),
-    "lac-pos-table-2": Table(scores, 3, _SCORED, TargetNetwork),
+    "lac-pos-table-2": Table(scores, 3, _SCORED, TargetNetwork, standard_seeds=5),
     "lac-pos-figure-1": Table(adjustment, takes=("text", "term")),
     "lac-pos-figure-3": Table(case_study, takes=("text", "term")),
-    "lac-pos-penalties": Table(penalties, 3, _SCORED, TargetNetwork),
-    "lac-pos-arts": Table(arts, 3, _SCORED, TargetNetwork),
+    "lac-pos-penalties": Table(penalties, 3, _SCORED, TargetNetwork, standard_seeds=5),
+    "lac-pos-arts": Table(arts, 3, _SCORED, TargetNetwork, standard_seeds=5),
     "lac-pos-mams": Table(mams, 3, _SCORED, TargetNetwork),
 }

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from plaudit.papers.dataset import Dataset
+from plaudit.papers.lgdsc.matching import Matched, MatchedRandomWords
 from plaudit.papers.lgdsc.queries import FreeQueries, LearnedDescriptions, RandomWords, ShuffledDescriptions
 from plaudit.papers.lgdsc.sweeps import METRICS
 from plaudit.papers.lgdsc.systems import LGDSC, paired
@@ -15,15 +16,14 @@ from plaudit.papers.system import System
 
 # As `plaudit train` describes labels. The paper's own strategy picks words that are next to random already.
 _DESCRIBED = LGDSC.but("Distinctive", strategy="distinctive", description_words=30, label_softmax=True)
-_MATCHED = _DESCRIBED.but("Matched", matches_descriptions=True)
 FORMS = [
     _DESCRIBED,
     replace(_DESCRIBED, name="Random words", network=RandomWords),
     replace(_DESCRIBED, name="Shuffled among labels", network=ShuffledDescriptions),
     replace(_DESCRIBED, name="Free queries", network=FreeQueries),
     replace(_DESCRIBED, name="Learned words", network=LearnedDescriptions),
-    _MATCHED,
-    replace(_MATCHED, name="Matched, random words", network=RandomWords),
+    replace(_DESCRIBED, name="Matched", network=Matched),
+    replace(_DESCRIBED, name="Matched, random words", network=MatchedRandomWords),
 ]
 _FEW_ROWS = {"titles": False, "source_weight": 1, "dropout": 0.2, "learning_rate": 6e-3, "word_rate": 0.5}
 _LENGTHS: dict[int, dict[str, Any]] = {

@@ -153,10 +153,10 @@ _SCORED = ("seeds", "variant")
 TABLES = {
     "lgdsc-table-1": Table(counts),
     "lgdsc-table-2": Table(baselines, 3, _SCORED, Lgdsc),
-    "lgdsc-table-3": Table(ablations, 2, _SCORED, Lgdsc),
-    "lgdsc-table-4": Table(strategies, 2, _SCORED, Lgdsc),
+    "lgdsc-table-3": Table(ablations, 2, _SCORED, Lgdsc, standard_seeds=3),
+    "lgdsc-table-4": Table(strategies, 2, _SCORED, Lgdsc, standard_seeds=3),
     "lgdsc-table-5": Table(case_study, takes=("text",)),
-    "lgdsc-figure-4": Table(description_sweep, takes=("seeds",)),
+    "lgdsc-figure-4": Table(description_sweep, takes=("seeds",), standard_seeds=3),
     "lgdsc-figure-5": Table(weight_sweep, takes=("seeds",)),
     "lgdsc-figure-6": Table(share_sweep, takes=("seeds",)),
     "lgdsc-descriptions": Table(descriptions, 3, _SCORED, Lgdsc),
