@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 import torch
 
+from plaudit.errors import DataError
 from plaudit.papers.lac_pos.data import load_targets
 from plaudit.papers.lac_pos.systems import BASELINES, VARIANTS
 from plaudit.papers.lgdsc import controls
@@ -58,6 +59,11 @@ def test_a_warm_start_lends_its_reader_and_decoder_and_neither_view(study, poole
     assert study.path(Run(system, pooled, 1)) != study.path(Run(replace(system, start=None), pooled, 1))
 
 
+def test_a_variant_that_does_not_fit_the_warm_start_is_refused(study, pooled):
+    with pytest.raises(DataError, match=r"Narrow changes reader\.encoder.*lgdsc-table-2"):
+        study.complete([Run(paired(LGDSC.but("Narrow", width=8), "standard"), pooled, 0)])
+
+
 def test_the_forms_differ_in_their_label_vectors_and_in_no_weight_that_they_share(pooled):
     base = pooled.prepare(FORMS["Distinctive"], 0).network
     for name in ("Random words", "Shuffled among labels", "Free queries"):
@@ -102,7 +108,7 @@ def test_the_controls_run_at_each_size_that_the_data_has(reproduce, tmp_path, mo
     assert "10 rows of Pooled; Δ is against Distinctive." in finished.out
 
 
-def test_a_count_of_rows_takes_as_many_of_each_label(pooled):
+def test_a_count_of_rows_takes_the_same_share_of_each_label(pooled):
     examples = pooled.prepare(replace(LGDSC, rows=10), 0).examples
     assert {review.label for review in examples} == {1, 2, 3, 4, 5}
     assert len(examples) == 10

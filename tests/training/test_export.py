@@ -130,3 +130,11 @@ def test_models_on_an_encoder_stand_alone_and_can_be_fine_tuned(train, made_up, 
     assert before in train("aspects", "opinions.jsonl", "--init", "aspects", output="aspects").err
     assert open_folder(Path("aspects")).fingerprint != before
     subprocess.run([sys.executable, "-c", ANALYZE_WITHOUT_TORCH, TEXTS[2]], check=True)
+
+
+def test_the_weights_that_are_kept_are_the_averaged_ones(made_up):
+    def kept(epochs, averaged_epochs):
+        steps = {"epochs": epochs, "batch_size": 64, "schedule": "constant", "averaged_epochs": averaged_epochs}
+        return fitted_model(made_up, "rating", steps, vectors="word2vec").network.source_view.classifier[0].weight
+
+    torch.testing.assert_close(kept(2, averaged_epochs=2), (kept(1, 0) + kept(2, 0)) / 2)

@@ -23,7 +23,8 @@ class Bidirectional(nn.Module):
         mirror = torch.where(is_token, is_token.long().sum(dim=1, keepdim=True) - 1 - position, position)
         first = torch.arange(batch, device=inputs.device)[:, None] * tokens
         mirror = mirror + first
-        if self.training and isinstance(self.forwards, nn.GRU) and inputs.is_cpu:
+        on_plain_cpu = inputs.is_cpu and not torch.is_autocast_enabled("cpu")
+        if self.training and isinstance(self.forwards, nn.GRU) and on_plain_cpu:
             forwards, backwards = self._in_step(take_tokens(inputs, torch.cat([position + first, mirror]).T))
         else:
             backwards = self.backwards(take_tokens(inputs, mirror))[0]

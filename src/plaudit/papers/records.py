@@ -44,6 +44,8 @@ class Record(BaseModel):
     data_hash: str
     settings: dict[str, Any]
     share: float
+    rows: int | None = None  # where a count of training rows takes the share's place
+    start: str | None = None  # the file of the run that it started from
     seed: int
     training: str
     predictions: dict[str, Predictions]  # by test set; "validation" is one of them

@@ -117,7 +117,7 @@ class Study:
         if not (path := self.path(run, ".safetensors")).exists():
             if not self.trains:
                 raise DataError(f"This needs the weights of {run}. Leave out --no-train to make them.")
-            self.log(f"Training {run}.")
+            self.log(f"Training {run}." + " Its record is replaced, to match its weights." * self.path(run).exists())
             self.make(run, keeps_weights=True)
         return load_weights(path)
 
@@ -138,6 +138,8 @@ class Study:
             data_hash=run.dataset.data_hash,
             settings=run.settings.model_dump(),
             share=run.system.share,
+            rows=run.system.rows,
+            start=self.path(run.start).name if run.start else None,
             seed=run.seed,
             training=trained.summary,
             predictions=trained.predictions,

@@ -59,7 +59,7 @@ class Task(Protocol):
 
 
 def fit(task: Task, settings: Settings, job: Job) -> str:
-    """Train, and leave the network with the weights that validated best. Returns a line about the run."""
+    """Train, and leave the network with the best or the last validation's weights. Returns a line about the run."""
     on_gpu = uses_gpu(job.device)
     schedule = Schedule(task.lengths, settings, job.seed)
     module = _Training(task, settings, schedule, job, _loader_workers(on_gpu, job.threads))

@@ -38,7 +38,7 @@ def on_rows(forms: Sequence[System], rows: int | None, preset: str) -> list[Syst
     """None is all the rows."""
     if rows is None:
         return [paired(form, preset) for form in forms]
-    return [replace(form.but(form.name, **_FEW_ROWS, **_LENGTHS[rows]), rows=rows) for form in forms]
+    return [replace(form, settings={**_FEW_ROWS, **_LENGTHS[rows], **form.settings}, rows=rows) for form in forms]
 
 
 def draw_controls(study: Study, data: Dataset, row_count: int, seeds: int, variants: Sequence[System]) -> Sheet:

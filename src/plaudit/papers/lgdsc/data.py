@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from plaudit.corpora.examples import RatedReview
 from plaudit.errors import DataError
@@ -49,6 +49,13 @@ def sample_labels(reviews: Sequence[RatedReview], how_many: Callable[[int], int]
     return sorted(row for rows in by_label.values() for row in rows[: how_many(len(rows))])
 
 
+def _borrow(network: nn.Module, lent: Mapping[str, Tensor], name: str) -> None:
+    own = {key: weight for key, weight in network.state_dict().items() if key.startswith(_LENT)}
+    if misfit := next((key for key in own if key not in lent or lent[key].shape != own[key].shape), None):
+        raise DataError(f"{name} changes {misfit}, which this table's warm start lends. Add it to lgdsc-table-2.")
+    network.load_state_dict({key: lent[key] for key in own}, strict=False)
+
+
 @dataclass
 class ReviewData(Dataset):
     training: list[RatedReview]
@@ -64,7 +71,7 @@ class ReviewData(Dataset):
         return [HSSC, DUAL_VIEW, LGDSC]
 
     def keeps_weights(self, system: System, seed: int) -> bool:
-        return super().keeps_weights(system, seed) or self.is_same(system, UNDESCRIBED)
+        return super().keeps_weights(system, seed) or (self.is_standard and self.is_same(system, UNDESCRIBED))
 
     @cached_property
     def _words(self) -> list[list[str]]:
@@ -98,7 +105,8 @@ class ReviewData(Dataset):
         torch.manual_seed(seed)
         network = system.network(settings, len(vocabulary), task.network.descriptions.clone())
         prepared.start.load_into(network)
-        network.load_state_dict({name: w for name, w in (lent or {}).items() if name.startswith(_LENT)}, strict=False)
+        if lent:
+            _borrow(network, lent, system.name)
         words = enumerate(vocabulary.words[:_COMMON_WORDS])
         network.begin(torch.tensor([row for row, word in words if word.isalpha()]))
         lengths = [min(len(self._words[row]), settings.training_tokens) for row in self._rows(system, seed)]
@@ -133,7 +141,8 @@ class ReviewData(Dataset):
         if system.network is Tfidf:
             return self._train_linear(system, job.seed)
         task = self.prepare(system, job.seed, lent)
-        settings, task.keeps_last_step = task.settings, self.is_standard
+        settings = task.settings
+        task.skips_validation = self.is_standard and settings.schedule == "linear"
         if settings.epochs:
             # On a share of the rows a run makes more passes, or its curve would measure the length of training.
             passes = system.share**-0.5 if self.is_standard else 1 / system.share

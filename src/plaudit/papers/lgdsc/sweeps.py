@@ -23,7 +23,7 @@ _WEIGHTS = {
     "consistency_weight": "βc, inconsistency",
 }
 # Each grid holds its preset's own value. 6.4 on the mean over a title's words is about the paper's 0.8 on their sum.
-_STANDARD_WEIGHTS = dict(zip(_WEIGHTS, [(0, 0.05, 0.8, 6.4), (0.2, 0.8), (0, 0.05, 0.2), (0, 0.02, 0.2)], strict=True))
+_STANDARD_WEIGHTS = dict(zip(_WEIGHTS, [(0, 0.05, 0.8, 6.4), (0.2, 0.8), (0.05, 0.2), (0.02, 0.2)], strict=True))
 _REDUCED_WEIGHTS = dict.fromkeys(_WEIGHTS, (0, 0.2, 0.8)) | {"title_weight": (0, 0.05, 0.8)}
 _PAPER_WEIGHTS = dict.fromkeys(_WEIGHTS, tuple(tenths / 10 for tenths in range(11)))
 
@@ -36,19 +36,20 @@ class Point(NamedTuple):
     rival: System
 
 
-def _moving(axis: str, setting: str, values: Sequence[float], preset: str) -> Iterator[Point]:
+def _moving(axis: str, setting: str, values: Sequence[float], base: System) -> Iterator[Point]:
     for value in values:
-        system = paired(LGDSC.but(f"LGDSC, {setting}={value}", **{setting: value}), preset)
-        yield Point(axis, LGDSC.name, value, system, paired(LGDSC, preset))
+        yield Point(axis, LGDSC.name, value, base.but(f"LGDSC, {setting}={value}", **{setting: value}), base)
 
 
 def description_words(preset: str) -> list[Point]:
-    return list(_moving("K", "description_words", (10, 30, 50, 70, 90) if preset == "paper" else (10, 30, 70), preset))
+    values = (10, 30, 50, 70, 90) if preset == "paper" else (10, 30, 70)
+    return list(_moving("K", "description_words", values, paired(LGDSC, preset)))
 
 
 def loss_weights(preset: str) -> list[Point]:
+    """These have no warm start, which would have learned with the preset's weights already."""
     grids: Mapping[str, Any] = {"paper": _PAPER_WEIGHTS, "standard": _STANDARD_WEIGHTS}.get(preset, _REDUCED_WEIGHTS)
-    return [point for setting, axis in _WEIGHTS.items() for point in _moving(axis, setting, grids[setting], preset)]
+    return [point for setting, axis in _WEIGHTS.items() for point in _moving(axis, setting, grids[setting], LGDSC)]
 
 
 def training_shares(preset: str) -> list[Point]:

@@ -45,7 +45,7 @@ _AFTER_A_WARM_START = {"epochs": 0.15, "learning_rate": 5e-3}
 
 
 def paired(system: System, preset: str) -> System:
-    """The system as Table 4 and the sweeps run it.
+    """The system as Table 4, Figure 4 and the controls run it.
 
     In `standard` it takes the reader and decoder of -LGA, which never saw a description, and learns both views anew.
     """

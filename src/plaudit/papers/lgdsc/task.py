@@ -22,7 +22,7 @@ Batch = tuple[list[int], dict[str, np.ndarray]]  # row numbers, and the inputs o
 
 class PaperTask(RatingTask):
     network: Any
-    keeps_last_step = False
+    skips_validation = False  # a short run whose rate falls to zero ends at its best
 
     def _title(self, words: list[str], title: list[str], padded_length: int) -> tuple[np.ndarray, ...]:
         slots, previous, targets = super()._title(words, title, padded_length)
@@ -89,7 +89,7 @@ class PaperTask(RatingTask):
 
     def validate(self) -> tuple[float, str]:
         """The paper's schedule follows the loss. Otherwise macro-F1, which means the same for every system."""
-        if self.keeps_last_step:
+        if self.skips_validation:
             return 0, "is left to the end"
         if self.settings.schedule == "halving":
             return super().validate()
