@@ -31,8 +31,8 @@ def tune(made_up, tiny_models):
         start = shutil.copytree(tiny_models["rating"].with_name(f"model-1-{kind}"), Path("model"))
         file = made_up.write("own.jsonl", rows_of(made_up, kind, 64, 0, contrary=True))
         valid = made_up.write("valid.jsonl", rows_of(made_up, kind, valid_rows, 1, valid_is_contrary))
-        # One round, so that no early checkpoint can save the run.
-        settings = {"epochs": 1, "batch_size": 2, "learning_rate": 0.04}
+        # Harm gets one round, so that no early checkpoint can save the run. Help gets enough to be beyond chance.
+        settings = {"epochs": 3 if valid_is_contrary else 1, "batch_size": 2, "learning_rate": 0.04}
         before, lines = open_folder(start), []
         train = getattr(plaudit, f"train_{kind}")
         trained = train(file, start, valid=valid, init=start, settings=settings, log=lines.append, **choices)
