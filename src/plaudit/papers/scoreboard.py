@@ -84,13 +84,8 @@ class Scoreboard:
         rivals = [rival.name for rival in self.rivals if rival.name in records]
         rival = max(rivals, key=lambda name: mean(systems[name][self.metrics[0]]), default=None)
         for name, runs in records.items():
-            if rival and name != rival and (seeds := sorted(runs.keys() & records[rival].keys())):
-                ours, theirs = (
-                    [side[seed].predictions[self.test] for seed in seeds] for side in (runs, records[rival])
-                )
-                systems[name]["difference"] = {
-                    metric: list(map(percent, paired_bootstrap(ours, theirs, metric))) for metric in self.metrics
-                }
+            if rival and name != rival and (found := differences(runs, records[rival], self.metrics, self.test)):
+                systems[name]["difference"] = found
         return {"compared_with": rival, "systems": systems}
 
     def _grid(self, dataset: str, numbers: dict[str, Any]) -> Grid:
@@ -110,6 +105,16 @@ class Scoreboard:
             rows.append(row + [_spread(found.get("chosen_on_test"))] * has_peeks)
         rival = numbers["compared_with"]
         return Grid(f"{dataset}; Δ is against {rival}." if rival else dataset, rows)
+
+
+def differences(
+    ours: Mapping[int, Record], theirs: Mapping[int, Record], metrics: Sequence[str], test: str = "test"
+) -> dict[str, list[float]]:
+    """Each metric's difference and interval, over the seeds that both have. Empty if they share none."""
+    if not (seeds := sorted(ours.keys() & theirs.keys())):
+        return {}
+    one, other = ([side[seed].predictions[test] for seed in seeds] for side in (ours, theirs))
+    return {metric: list(map(percent, paired_bootstrap(one, other, metric))) for metric in metrics}
 
 
 def _spread(values: Sequence[float] | None) -> str:

@@ -160,7 +160,10 @@ class ReviewData(Dataset):
     def _train_linear(self, system: System, seed: int) -> Trained:
         labels, rows = ordered_labels(review.label for review in self.training), self._rows(system, seed)
         parts = {"validation": self.validation, "test": self.test}
-        texts = {part: [tokenize(review.text).words for review in reviews] for part, reviews in parts.items()}
+        texts = {
+            "validation": [tokenize(review.text).words for review in self.validation],
+            "test": [tokens.words for tokens in self._test_tokens],
+        }
         truth = {part: [labels.index(review.label) for review in reviews] for part, reviews in parts.items()}
         wanted = [labels.index(self.training[row].label) for row in rows]
         linear = Tfidf([self._words[row] for row in rows], wanted, texts["validation"], truth["validation"], seed)

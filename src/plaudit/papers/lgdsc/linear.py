@@ -1,12 +1,10 @@
 """TF-IDF with logistic regression: what a network must beat to be worth its training."""
 
-from collections.abc import Sequence
-
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
 
-Texts = Sequence[Sequence[str]]
+from plaudit.papers.records import Predictions
+from plaudit.training.start import Texts
 
 _COSTS = (1, 3, 10)
 
@@ -23,7 +21,8 @@ class Tfidf:
         models = [
             LogisticRegression(C=cost, solver="saga", tol=0.02, random_state=seed).fit(rows, wanted) for cost in _COSTS
         ]
-        self.model = max(models, key=lambda model: f1_score(truth, model.predict(held_rows), average="macro"))
+        scores = [Predictions(truth=truth, answers=model.predict(held_rows).tolist()).scores() for model in models]
+        self.model, _ = max(zip(models, scores, strict=True), key=lambda pair: pair[1]["macro_f1"])
 
     def answer(self, texts: Texts) -> list[int]:
         return self.model.predict(self._columns.transform(texts)).tolist()

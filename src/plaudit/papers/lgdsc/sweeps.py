@@ -5,11 +5,10 @@ from dataclasses import replace
 from statistics import mean
 from typing import Any, NamedTuple
 
-from plaudit.papers.comparison import paired_bootstrap
 from plaudit.papers.dataset import Dataset
 from plaudit.papers.figures import Curves, curves
 from plaudit.papers.lgdsc.systems import DUAL_VIEW, HSSC, LGDSC, paired
-from plaudit.papers.scoreboard import METRIC_NAMES, interval
+from plaudit.papers.scoreboard import METRIC_NAMES, differences, interval
 from plaudit.papers.sheet import Grid, Sheet, percent
 from plaudit.papers.study import Run, Study
 from plaudit.papers.system import System
@@ -90,9 +89,8 @@ def _measured(point: Point, study: Study, data: Dataset, seeds: int) -> dict[str
     ours, theirs = (study.records(system, data, seeds) for system in (point.system, point.rival))
     found: dict[str, Any] = {"axis": point.axis, "system": point.line, "value": point.value}
     found |= {metric: [percent(record.scores["test"][metric]) for record in ours.values()] for metric in METRICS}
-    if (shared := sorted(ours.keys() & theirs.keys())) and not data.is_same(point.system, point.rival):
-        one, other = ([side[seed].predictions["test"] for seed in shared] for side in (ours, theirs))
-        found["difference"] = list(map(percent, paired_bootstrap(one, other, METRICS[0])))
+    if not data.is_same(point.system, point.rival) and (gaps := differences(ours, theirs, METRICS[:1])):
+        found["difference"] = gaps[METRICS[0]]
     return found
 
 
