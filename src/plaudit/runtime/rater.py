@@ -92,6 +92,6 @@ def _strongest(review: Tokens, weights: np.ndarray) -> tuple[list[Highlight], fl
         margin, previous = min(margin, previous - strength, abs(strength - floor)), strength
         if strength < floor or len(found) == _MOST_HIGHLIGHTS:
             break
-        start, end = review.spans[position]
+        start, end = review.span(position, position + 1)
         found.append(Highlight(review.text[start:end], start, end, round(weight, 5)))
     return found, margin

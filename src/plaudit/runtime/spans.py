@@ -32,5 +32,5 @@ def trimmed(spans: np.ndarray, reviews: Sequence[Tokens]) -> np.ndarray:
 def span_of(review: Tokens, first: int, end: int) -> Span | None:
     if not end:
         return None
-    start, stop = review.spans[first][0], review.spans[end - 1][1]
+    start, stop = review.span(first, end)
     return Span(review.text[start:stop], start, stop)

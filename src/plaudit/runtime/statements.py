@@ -48,6 +48,6 @@ def statements_in(
         if (probability := float(inside.max())) >= threshold:
             kind = labels[(inside @ kinds[row, first:last]).argmax()]
             review = reviews[row]
-            start, end = review.spans[first][0], review.spans[last - 1][1]
+            start, end = review.span(first, last)
             found[row].append(Statement(kind, review.text[start:end], start, end, round(probability, 6)))
     return found

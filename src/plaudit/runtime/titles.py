@@ -110,7 +110,19 @@ class TitleWriter:
         self, finished: list[list[Finished]], reviews: Sequence[Tokens], logits: np.ndarray
     ) -> list[list[Finished]]:
         """Each title is rated as a review by itself, and loses score as far as that rating is from its review's."""
-        rivals = [(row, *found) for row, some in enumerate(finished) for found in nlargest(_RIVALS, some) if found[1]]
+        rivals = [[found for found in nlargest(_RIVALS, some) if found[1]] for some in finished]
+        # Rating only takes score away, so a title need not be rated if it is alone or behind a rated one.
+        leaders = self._weighed([some[: len(some) > 1] for some in rivals], reviews, logits)
+        others = [
+            [found for found in some[1:] if found[0] > led[0][0]] for some, led in zip(rivals, leaders, strict=True)
+        ]
+        rated = zip(leaders, self._weighed(others, reviews, logits), rivals, strict=True)
+        return [leader + rest or lone for leader, rest, lone in rated]
+
+    def _weighed(
+        self, finished: list[list[Finished]], reviews: Sequence[Tokens], logits: np.ndarray
+    ) -> list[list[Finished]]:
+        rivals = [(row, *found) for row, some in enumerate(finished) for found in some]
         size = len(self._words)
         weighed: list[list[Finished]] = [[] for _ in finished]
         if rivals:

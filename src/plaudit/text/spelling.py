@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import compress, count
 from math import inf, log
 
 from plaudit.text.tokens import Tokens
@@ -14,6 +15,7 @@ _JOIN = 3.0
 _COMMON_WORDS = 12_000  # a rarer word is no likelier than a new one
 _COMMON_SHORT_WORDS = 300  # lower down, "words" of one or two letters are scraps that would spell anything
 _SHORTEST, _LONGEST = 4, 40
+_ENDING = 5
 
 Account = tuple[float, tuple[str, ...]]  # a cost, and known words
 _NO_ACCOUNT: Account = (inf, ())
@@ -32,7 +34,7 @@ class Speller:
         rows = self._vocabulary.ids(review.words)
         if UNKNOWN not in rows:
             return review
-        words, unknown = review.words, (place for place, row in enumerate(rows) if row == UNKNOWN)
+        words, unknown = review.words, compress(count(), map(UNKNOWN.__eq__, rows))
         readings = {at: parts for at in unknown if (parts := self.parts(words[at], at > 0 and words[at - 1] == "#"))}
         return review.replacing(readings) if readings else review
 
@@ -65,9 +67,14 @@ class Speller:
             if before not in self._next_letters:
                 return
             yield before + after[1:2] + after[:1] + after[2:], _LIKELY_SLIP
-            for letter in self._next_letters[before]:
+            for letter in self._next_letters[before] if after[1:][-_ENDING:] in self._endings else ():
                 yield before + letter + after, _LIKELY_SLIP
                 yield before + letter + after[1:], _ODD_SLIP
+
+    @cached_property
+    def _endings(self) -> set[str]:
+        """No letter need be tried before what ends no known word."""
+        return {ending[place:] for ending in {word[-_ENDING:] for word in self._costs} for place in range(_ENDING + 1)}
 
     @cached_property
     def _next_letters(self) -> dict[str, str]:

@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, compress, pairwise
 
 import regex
 
@@ -18,16 +18,16 @@ _APOSTROPHE = rf"['’‘`´]{FILLER}*+"
 # Corpora that were tokenised once already write "do n't", "don 't" and "don ' t".
 _CONTRACTION = rf" ?(?:[nN]{_APOSTROPHE}[tT]|{_APOSTROPHE} ?(?i:[tsmd]|re|ve|ll))(?![\p{{L}}\p{{N}}'’-])"
 _TOKEN = regex.compile(
-    rf"{_FIRST}{_REST}(?:(?<=\d)[.,]\d{_REST})*+(?:{_CONTRACTION})?"
+    rf"({_FIRST}{_REST}(?:(?<=\d)[.,]\d{_REST})*+(?:{_CONTRACTION})?"
     r"|\.{2,}"
-    r"|[^\s\p{Cc}\p{Cf}\p{Cs}\p{M}][\p{M}\p{Cf}\p{Emoji_Modifier}]*+",
+    r"|[^\s\p{Cc}\p{Cf}\p{Cs}\p{M}][\p{M}\p{Cf}\p{Emoji_Modifier}]*+)",
     regex.VERSION1,
 )
 # The same rule for ASCII alone, where the standard library runs it five times faster.
 _ASCII_TOKEN = re.compile(
-    r"[0-9A-Za-z]++(?:(?<=\d)[.,]\d[0-9A-Za-z]*+)*+"
+    r"([0-9A-Za-z]++(?:(?<=\d)[.,]\d[0-9A-Za-z]*+)*+"
     r"(?: ?(?:[nN]['`][tT]|['`] ?(?i:[tsmd]|re|ve|ll))(?![0-9A-Za-z'-]))?"
-    r"|\.{2,}|[!-~]"
+    r"|\.{2,}|[!-~])"
 )
 _DECORATION = regex.compile(r"[ \p{Cf}\p{Variation_Selector}]|(?<=.)\p{Emoji_Modifier}")
 _PLAIN_MARKS = str.maketrans("’‘`´ʼ“”„–—İ", "'''''\"\"\"--i")
@@ -83,17 +83,26 @@ class Tokens:
         self.words: list[str] = list(map(_normal_form, self._pattern.findall(self._masked)))
 
     @cached_property
+    def _edges(self) -> list[int]:
+        """Each token's start and end in turn. Splitting finds them with no Python step for each token."""
+        return list(accumulate(map(len, self._pattern.split(self._masked)[:-1])))
+
+    @cached_property
     def spans(self) -> list[tuple[int, int]]:
-        return [match.span() for match in self._pattern.finditer(self._masked)]
+        return list(zip(self._edges[::2], self._edges[1::2], strict=True))
+
+    def span(self, first: int, end: int) -> tuple[int, int]:
+        """The characters of a range of tokens."""
+        return self._edges[2 * first], self._edges[2 * end - 1]
 
     @cached_property
     def sentence_starts(self) -> list[int]:
         """The first token of each sentence. A line break ends a sentence too."""
         words = self.words
-        after_ends = (position for position, word in enumerate(words[:-1], 1) if word in _SENTENCE_ENDS)
+        after_ends = compress(range(1, len(words)), map(_SENTENCE_ENDS.__contains__, words))
         starts = {0, *(position for position in after_ends if words[position] not in _SENTENCE_ENDS)}
         if "\n" in self._masked:
-            starts.update(bisect_left(self.spans, gap.span()) for gap in re.finditer("\n", self._masked))
+            starts.update(bisect_right(self._edges, gap.start()) // 2 for gap in re.finditer("\n", self._masked))
         return sorted(starts - {len(words)})
 
     def replacing(self, readings: Mapping[int, Sequence[str]]) -> "Tokens":
@@ -103,17 +112,17 @@ class Tokens:
         for position in sorted(readings, reverse=True):
             parts = readings[position]
             if len(parts) > 1:
-                start, end = copy.spans[position]
+                start, end = copy.span(position, position + 1)
                 edges = list(accumulate(map(len, parts), initial=start))
                 if edges[-1] != end:  # markup or a ligature lies inside it
                     continue
-                copy.spans[position : position + 1] = pairwise(edges)
+                copy._edges[2 * position : 2 * position + 2] = chain.from_iterable(pairwise(edges))
             copy.words[position : position + 1] = parts
         return copy
 
     def as_written(self, position: int) -> str:
         """One token in its own case, without markup."""
-        start, end = self.spans[position]
+        start, end = self.span(position, position + 1)
         return self._masked[start:end].replace(FILLER, "").replace(" ", "")
 
     def covering(self, start: int, end: int) -> tuple[int, int]:

@@ -31,7 +31,7 @@ class Units(Tokens):
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
-        return [(self.tokens.spans[first][0], self.tokens.spans[end - 1][1]) for first, end in self._ranges]
+        return [self.tokens.span(first, end) for first, end in self._ranges]
 
     @cached_property
     def sentence_starts(self) -> list[int]:

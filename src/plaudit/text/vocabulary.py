@@ -13,7 +13,10 @@ _DIGIT = re.compile(r"\d")
 class _Rows(dict[str, int]):
     def __missing__(self, word: str) -> int:
         """An unlisted word borrows the row of its plain form: "lid's", "goood" and "sooo" are all known."""
-        for form in (word.removesuffix("'s"), _STRETCHED.sub(r"\1\1", word), _STRETCHED.sub(r"\1", word)):
+        forms = [word.removesuffix("'s")]
+        if _STRETCHED.search(word):
+            forms += [_STRETCHED.sub(r"\1\1", word), _STRETCHED.sub(r"\1", word)]
+        for form in forms:
             if form in self:
                 return self[form]
         return NUMBER if _DIGIT.search(word) else UNKNOWN

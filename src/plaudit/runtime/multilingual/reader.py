@@ -89,7 +89,7 @@ def _highlights(units: Units, pulls: np.ndarray) -> list[Highlight]:
     for first, end in word_ranges(tokens):
         pull = max(by_token[first:end], key=abs)
         if is_word(tokens.words[first]) and pull**2 >= _LEAST_WEIGHT:
-            found.append((pull * abs(pull), tokens.spans[first][0], tokens.spans[end - 1][1]))
+            found.append((pull * abs(pull), *tokens.span(first, end)))
     found.sort(key=lambda word: -abs(word[0]))
     return [
         Highlight(tokens.text[start:end], start, end, round(weight, 5))
