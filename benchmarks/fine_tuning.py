@@ -31,9 +31,10 @@ def main() -> None:
     parser.add_argument("export", type=Path, help="reviews with 1 to 5 stars")
     parser.add_argument("--rows", type=int, default=400, help="to train on; the other distinct texts are scored")
     parser.add_argument("--only-init", action="store_true", help="leave out the starts from word vectors")
+    parser.add_argument("--seed", type=int, default=0, help="draws the rows")
     given = parser.parse_args()
     reviews = list({review.text.casefold(): review for review in read_rated(given.export).examples}.values())
-    random.Random(0).shuffle(reviews)
+    random.Random(given.seed).shuffle(reviews)
     with tempfile.TemporaryDirectory() as folder:
         own = write_table(reviews[: given.rows], Path(folder, "own.csv"))
         others = write_table(reviews[given.rows :], Path(folder, "others.csv"))

@@ -10,6 +10,7 @@ from plaudit.evaluation.paired import Figure, share_no_worse
 from plaudit.runtime import analyzer
 from plaudit.runtime.folder import open_folder
 from plaudit.training import api, contest
+from plaudit.training.calibration import rebalance
 
 OPPOSITE = {1: 5, 3: 3, 5: 1, "negative": "positive", "neutral": "negative", "positive": "neutral"}
 OPPOSITE |= {"problem": "request", "safety": "problem", "request": "safety"}
@@ -66,6 +67,27 @@ def test_the_trained_model_can_be_asked_for_and_few_rows_do_not_recalibrate_it(t
     assert trained.validation.scores["macro_f1"].value < trained.start.scores["macro_f1"].value
     old, new = before.manifest, after.manifest
     assert (new.temperature, new.label_offsets) == (old.temperature, old.label_offsets)
+
+
+def test_a_few_hundred_rows_get_a_correction_for_their_own_rare_label(made_up, tiny_models):
+    rows = made_up.rated(600, seed=0)
+    skewed = [row for row in rows if row["rating"] != 3] + [row for row in rows if row["rating"] == 3][:10]
+    file, valid = made_up.write("own.jsonl", skewed), made_up.write("valid.jsonl", made_up.rated(9, seed=1))
+    choices = {"init": tiny_models["rating"], "keep_trained": True, "settings": {"epochs": 0.1}}
+    plaudit.train_rating(file, "model", valid=valid, **choices)
+    assert "matched to the training rows' shares" in Path("model/README.md").read_text("utf-8")
+    assert open_folder(Path("model")).manifest.label_offsets != open_folder(choices["init"]).manifest.label_offsets
+
+
+def test_rebalancing_undoes_whatever_prior_the_network_has_and_lifts_the_rare_label():
+    truth = np.repeat([0, 1, 2], [99, 9, 199])
+    logits = np.eye(3)[truth] + np.random.default_rng(0).normal(size=(len(truth), 3))
+    tilt = np.array([3.0, -2.0, 0.0])
+    plain, tilted = (np.array(rebalance(logits + prior, truth, 1).label_offsets) for prior in (0, tilt))
+    assert np.ptp(tilted + tilt - plain) < 1e-3
+    blind = rebalance(np.zeros_like(logits), truth, 2)
+    assert blind.temperature == 2
+    assert blind.label_offsets == pytest.approx(0.3 * np.log([10, 1, 20]), abs=1e-3)
 
 
 def test_two_validation_rows_decide_nothing(tune):

@@ -1,4 +1,4 @@
-"""Temperature, and the correction for imbalance, both chosen on validation data."""
+"""Temperature, and the correction for imbalance, chosen on validation data where there is enough."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ from plaudit.evaluation.metrics import calibration_error, confusion_matrix, macr
 from plaudit.runtime.graphs import softmax
 
 _STRENGTHS = np.linspace(0, 1, 11)
+_USUAL_STRENGTH = 0.7
+_MATCHING_STEPS = 200
 
 
 class Calibration(NamedTuple):
@@ -42,3 +44,21 @@ def calibrate(logits: np.ndarray, truth: np.ndarray, label_counts: np.ndarray) -
         f"and calibration error from {100 * plain_error:.1f} to {100 * error:.1f}."
     )
     return Calibration(temperature, (0 - _STRENGTHS[best] * log_prior).round(4).tolist(), summary)
+
+
+def rebalance(logits: np.ndarray, truth: np.ndarray, temperature: float) -> Calibration:
+    """A correction from training rows. It takes only the labels' counts from them, which few rows tell well enough.
+
+    A fine-tuned network has a prior somewhere between its parent's and its new rows', so it is moved to theirs first.
+    """
+    logits = logits.astype(float) / temperature
+    counts = np.bincount(truth, minlength=logits.shape[1]) + 1
+    prior, offsets = counts / counts.sum(), np.zeros(len(counts))
+    for _ in range(_MATCHING_STEPS):
+        offsets += np.log(prior / (softmax(logits + offsets).mean(axis=0) + 1e-12))
+    offsets -= _USUAL_STRENGTH * np.log(prior)
+    summary = (
+        "Imbalance: there are too few validation rows to choose a correction. Probabilities are matched to the "
+        f"training rows' shares of the labels, and divided by those to the power {_USUAL_STRENGTH}."
+    )
+    return Calibration(temperature, (offsets - offsets.min()).round(4).tolist(), summary)

@@ -1,8 +1,9 @@
 """Fit a rating model."""
 
+import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -17,7 +18,7 @@ from plaudit.text.describe import describe_words, ordered_labels
 from plaudit.text.indexing import pad
 from plaudit.text.titles import title_words
 from plaudit.text.tokens import tokenize
-from plaudit.training.calibration import calibrate
+from plaudit.training.calibration import calibrate, rebalance
 from plaudit.training.fitting import fit
 from plaudit.training.job import Fitted, Job
 from plaudit.training.rating_task import RatingTask
@@ -26,6 +27,7 @@ from plaudit.training.start import Start, choose_start, open_parent
 
 _PER_LABEL_WEIGHTS = ["classifier.3.weight", "classifier.3.bias", "score.2.weight", "rating_to_title.weight"]
 _ROWS_TO_RECALIBRATE = 200  # on fewer, the correction follows a handful of rows of the rare labels
+_MOST_ROWS_TO_REBALANCE = 2_000
 
 
 @dataclass
@@ -109,11 +111,17 @@ def calibrated(prepared: Prepared, split: Split[RatedReview], job: Job, facts: l
     task, start = prepared.task, prepared.start
     temperature, offsets = 1.0, [0.0] * len(task.labels)
     parent = _same_labelled_parent(start, task.labels)
-    if task.settings.calibrate and parent and len(split.validation) < _ROWS_TO_RECALIBRATE:
+    has_few_to_validate = len(split.validation) < _ROWS_TO_RECALIBRATE
+    if task.settings.calibrate and parent and has_few_to_validate and len(split.training) >= _ROWS_TO_RECALIBRATE:
+        sample = random.Random(job.seed).sample(split.training, min(len(split.training), _MOST_ROWS_TO_REBALANCE))
+        logits, truth, _ = replace(task, validation=sample).validation_outputs()
+        temperature, offsets, summary = rebalance(logits, truth, parent.temperature)
+        facts.append(summary)
+    elif task.settings.calibrate and parent and has_few_to_validate:
         temperature, offsets = parent.temperature, parent.label_offsets
         facts.append(
             f"Imbalance: the starting model's correction is kept, since fitting a new one needs "
-            f"{_ROWS_TO_RECALIBRATE} validation rows."
+            f"{_ROWS_TO_RECALIBRATE} rows."
         )
     elif task.settings.calibrate:
         counts = Counter(review.label for review in split.training)
