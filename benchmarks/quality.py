@@ -71,6 +71,7 @@ CHECKS: dict[str, Callable[[plaudit.Analyzer, Any], Outcome]] = {
     "good_event": rated_among(4, 5),
     "denied_fault": rated_among(4, 5),
     "sense_by_target": contrast,
+    "sense_of_unlisted_term": contrast,
     **{
         check.__name__: check
         for check in (strength, contrast, no_named_target, highlights, title_agrees, whole_term, misspelt)

@@ -6,11 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from plaudit.training.job import Job
-from plaudit.training.saving import save_model, write_model
+from plaudit.training.saving import save_model
 from recipes import aspects, distilled_aspects, distilled_rating, rating
 from recipes.corpora import read_corpora, validation_rows
 from recipes.multilingual import bundle as multilingual
-from recipes.rating_rounds import Rounds
+from recipes.narrowing import narrowed
+from recipes.rating_rounds import Rounds, kept
 from recipes.statements import bundle
 from recipes.texts import HELD_OUT, read_reviews
 
@@ -23,7 +24,7 @@ def make_rating(given: argparse.Namespace, job: Job, command: str) -> None:
         fitted = distilled_rating.fit_student(distilled_rating.teach(teacher, reviews, job.seed), validation, job)
         rows = distilled_rating.ABOUT.format(teacher=given.teacher)
     else:
-        fitted, rows = rounds.last(), rating.ROWS
+        fitted, rows = rounds.narrow(), rating.ROWS
     save_model(fitted, given.output, rounds.validation, [rating.ABOUT, rows, command])
 
 
@@ -38,8 +39,10 @@ def make_aspects(given: argparse.Namespace, job: Job, command: str) -> None:
         about.append(distilled_aspects.ABOUT.format(teacher=given.teacher))
     start = Rounds(given.data, HELD_OUT, job).second()
     with TemporaryDirectory() as scratch:
-        write_model(aspects.fit_all(corpora, taught, replace(job, init=start)), first := Path(scratch, "first"))
-        fitted = aspects.fit_last(corpora, taught, replace(job, init=first))
+        wide = kept(Path(scratch, "wide"), lambda: aspects.fit_wide(corpora, taught, replace(job, init=start)))
+        cut = kept(Path(scratch, "cut"), lambda: narrowed(wide, aspects.NARROW_WIDTH))
+        narrow = kept(Path(scratch, "narrow"), lambda: aspects.fit_narrow(corpora, taught, replace(job, init=cut)))
+        fitted = aspects.fit_last(corpora, taught, replace(job, init=narrow))
     save_model(fitted, given.output, validation_rows(corpora), [*about, command])
 
 

@@ -1,16 +1,19 @@
 """The bundled aspects model. It starts from the rating model's second round, which has read far more reviews."""
 
 import random
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from plaudit.corpora.examples import AspectReview, Corpus
 from plaudit.training.aspects import fit_aspects, split_aspects
 from plaudit.training.job import Fitted, Job
 from recipes.corpora import Corpora, contrasts, joined, marked_sentences, polarity_rows, validation_rows
+from recipes.sense_table import said
 from recipes.senses import restated
 from recipes.written_aspects import written_reviews
 
-SETTINGS = {
+WIDE_ROUND = {
     "epochs": 3,
     "dropout": 0.25,
     "respells": True,
@@ -19,7 +22,9 @@ SETTINGS = {
     "word_rate": 0.2,
     "check_every": 10_000,
 }
-LAST_ROUND = SETTINGS | {"epochs": 1, "learning_rate": 1e-3, "keeps_vocabulary": True}
+NARROW_ROUND = WIDE_ROUND | {"epochs": 5, "dropout": 0.2, "keeps_vocabulary": True, "keeps_last": True}
+LAST_ROUND = NARROW_ROUND | {"epochs": 1, "dropout": 0.25, "learning_rate": 1e-3}
+NARROW_WIDTH = 112
 _LAST_ROWS = 3_000
 _CONTRASTS, _WRITTEN_REPEATS = 16_000, 3
 
@@ -29,33 +34,25 @@ Trained on these corpora, which their authors labelled: DMASTE (Xu et al. 2023; 
 ACOS laptops (Cai et al. 2021), MAMS (Jiang et al. 2019; Apache-2.0) and T-shirt reviews (Mukherjee et al. 2021).
 OATS, ACOS and the T-shirt set state no licence. No SemEval file was used to train or choose it, and sentences of
 MAMS that stand in SemEval-14's test sets were removed. Some neutral mentions were labelled by a rule, and
-the made-up sentences of `recipes/written/aspects.txt` are model-labelled.
+the made-up sentences of `recipes/written/` are model-labelled.
 Word vectors start from GloVe 840B (Pennington, Socher and Manning 2014; PDDL)."""
-ROWS = """It starts from the rating model's second round, whose sources and terms are in that model's card. It is then
-trained for three epochs on everything, with single, joined and restated sentences as well, and for a short last round
-mostly on DMASTE. The lines below are of that last round."""
+ROWS = """It starts from the rating model's second round, whose sources and terms are in that model's card. It is
+trained on everything, with single, joined and restated sentences as well. It is then cut to a narrower network, trained
+again, and given a short last round mostly on DMASTE. The lines below are of that last round."""
 
 
-def fit_all(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
-    """`taught` are a teacher's reviews, and `job.init` is that round's model."""
-    sentences = [sentence for review in corpora["dmaste-train"] for sentence in marked_sentences(review)]
-    others = [*corpora["oats-train"], *corpora["acos-train"]]
-    random.Random(job.seed).shuffle(others)
-    # These corpora draw phrases more narrowly than DMASTE, so they teach the tagger terms alone.
-    grouped = [replace(joined(others[at : at + 4]), marks_phrases=False) for at in range(0, len(others), 4)]
-    polarity, written = polarity_rows(corpora), written_reviews()
-    rows = [
-        *taught,
-        *corpora["dmaste-train"] * 3,
-        *(sentence for sentence in sentences if sentence.aspects),
-        *grouped,
-        *polarity * 2,
-        *written * _WRITTEN_REPEATS,
-        *restated([*corpora["dmaste-train"], *others, *written], job.seed) * 2,
-        *contrasts([*sentences, *others, *polarity, *written], _CONTRASTS, job.seed),
-    ]
-    split = split_aspects(Corpus(rows), Corpus(validation_rows(corpora)), job.seed)
-    return fit_aspects(split, replace(job, vectors=None, settings={**SETTINGS, **job.settings}))
+def fit_wide(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
+    """`taught` are a teacher's reviews, and `job.init` is the rating model's second round."""
+    written = written_reviews("aspects")
+    plain = restated([*corpora["dmaste-train"], *corpora["oats-train"], *corpora["acos-train"], *written], job.seed)
+    return _fit([*taught, *_marked_rows(corpora, written, job.seed), *plain * 2], corpora, WIDE_ROUND, job)
+
+
+def fit_narrow(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
+    """`job.init` is the wide round's model, cut to `NARROW_WIDTH`."""
+    generator = random.Random(job.seed)
+    plain = [*said(generator), *said(generator)]
+    return _fit([*taught, *_marked_rows(corpora, written_reviews(), job.seed), *plain], corpora, NARROW_ROUND, job)
 
 
 def fit_last(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
@@ -66,6 +63,28 @@ def fit_last(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
         *generator.sample(taught, min(_LAST_ROWS, len(taught))),
         *generator.sample(polarity_rows(corpora), 2 * _LAST_ROWS),
         *written * _WRITTEN_REPEATS,
+        *generator.sample(list(said(generator)), 2 * _LAST_ROWS),
     ]
+    return _fit(rows, corpora, LAST_ROUND, job)
+
+
+def _marked_rows(corpora: Corpora, written: list[AspectReview], seed: int) -> list[AspectReview]:
+    sentences = [sentence for review in corpora["dmaste-train"] for sentence in marked_sentences(review)]
+    others = [*corpora["oats-train"], *corpora["acos-train"]]
+    random.Random(seed).shuffle(others)
+    # These corpora draw phrases more narrowly than DMASTE, so they teach the tagger terms alone.
+    grouped = [replace(joined(others[at : at + 4]), marks_phrases=False) for at in range(0, len(others), 4)]
+    polarity = polarity_rows(corpora)
+    return [
+        *corpora["dmaste-train"] * 3,
+        *(sentence for sentence in sentences if sentence.aspects),
+        *grouped,
+        *polarity * 2,
+        *written * _WRITTEN_REPEATS,
+        *contrasts([*sentences, *others, *polarity, *written], _CONTRASTS, seed),
+    ]
+
+
+def _fit(rows: list[AspectReview], corpora: Corpora, settings: Mapping[str, Any], job: Job) -> Fitted:
     split = split_aspects(Corpus(rows), Corpus(validation_rows(corpora)), job.seed)
-    return fit_aspects(split, replace(job, vectors=None, settings={**LAST_ROUND, **job.settings}))
+    return fit_aspects(split, replace(job, vectors=None, settings={**settings, **job.settings}))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from plaudit.corpora.examples import Corpus, RatedReview
+from plaudit.text.tokens import tokenize
 from plaudit.training.fitting import fit
 from plaudit.training.job import Fitted, Job
 from plaudit.training.rating import calibrated, fit_rating, prepare_rating, split_ratings
@@ -36,15 +37,27 @@ SECOND_ROUND = FIRST_ROUND | {
     # The list of words also says what counts as English, and reviews of apps come in many languages.
     "keeps_vocabulary": True,
 }
-LAST_ROUND = SECOND_ROUND | {
+THIRD_ROUND = SECOND_ROUND | {
     "epochs": 1,
     "learning_rate": 9e-4,
     "dropout": 0.15,
     "adversarial_step": 0,
     "length_bonus": 1.2,
 }
+NARROW_ROUND = THIRD_ROUND | {
+    "epochs": 2.3,
+    "learning_rate": 3e-3,
+    "word_rate": 0.15,
+    "dropout": 0.12,
+    "word_dropout": 0.06,
+    "adversarial_step": 0.1,
+    "teacher_share": 0.7,
+    "check_every": 1_500,
+    "keeps_last": True,
+}
+NARROW_WIDTH = 96
 _COMPLAINTS, _WRITTEN_REPEATS = 15_000, 4
-_LAST_SHARE, _LAST_WEIGHT = 0.3, 0.4
+_THIRD_SHARE, _THIRD_WEIGHT = 0.3, 0.4
 
 ABOUT = """Gives English reviews a rating from 1 to 5, a title and the deciding words.
 
@@ -56,14 +69,15 @@ Reviews of services are of pet insurers (dgazeyreyn/trustpilot-pet-insurance-rev
 (Yes-and/text-analytics-semestral-work), with no stated licence, of airline seats and lounges
 (quankiquanki/skytrax-reviews-dataset; CC0), and of fitness apps (Mini-BAR, Wei et al. 2023; MIT).
 Word vectors start from GloVe 840B (Pennington, Socher and Manning 2014; PDDL)."""
-ROWS = """It is trained in three rounds, and the lines below are of the last, which is short. The first reads
-reviews of products alone. The others add services, and learn from a teacher as well: the first round, with a linear
-model of word pairs. The rows repeat reviews of under five stars, and include titles and single sentences with their
-reviews' stars, and made-up short reviews, which are model-labelled."""
+ROWS = """It is trained in four rounds, and the lines below are of the last. The first reads reviews of products
+alone, and the next two add services. The network is then cut to a narrower one, which learns from the stars and from a
+teacher: the third round, with a linear model of word pairs. The rows repeat reviews of under five stars, and include
+titles and single sentences with their reviews' stars, and made-up short reviews, which are model-labelled."""
 
 
 def rated(rows: list[dict[str, Any]]) -> list[RatedReview]:
-    return [RatedReview(row["text"], int(row["rating"]), row["title"]) for row in rows]
+    """Those that have words."""
+    return [RatedReview(row["text"], int(row["rating"]), row["title"]) for row in rows if tokenize(row["text"]).words]
 
 
 def fit_products(reviews: list[RatedReview], validation: list[RatedReview], job: Job) -> Fitted:
@@ -90,28 +104,46 @@ def fit_all(
     return fit_rating(split, replace(job, vectors=None, settings={**SECOND_ROUND, **job.settings}))
 
 
-def fit_last(
+def fit_third(
     products: list[RatedReview], services: list[RatedReview], validation: list[RatedReview], job: Job
 ) -> Fitted:
     """`job.init` is the second round's model, which has read so many complaints that it takes any fact for one."""
     generator = random.Random(job.seed + 2)
     real = [*_weighted(products), *_weighted(services) * 2, *short_texts.titles(products + services, generator)]
     rows = [
-        *generator.sample(real, round(_LAST_SHARE * len(real))),
+        *generator.sample(real, round(_THIRD_SHARE * len(real))),
         *short_texts.sentences(services * 2, generator),
-        *short_texts.complaints(round(_LAST_SHARE * _COMPLAINTS), generator),
-        *[*short_texts.written()] * _WRITTEN_REPEATS,
+        *short_texts.complaints(round(_THIRD_SHARE * _COMPLAINTS), generator),
+        *[*short_texts.written("denials", "events", "good_*")] * _WRITTEN_REPEATS,
     ]
     split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
-    job = replace(job, vectors=None, settings={**LAST_ROUND, **job.settings})
+    job = replace(job, vectors=None, settings={**THIRD_ROUND, **job.settings})
     prepared = prepare_rating(split, job)
     weights = list(prepared.task.network.parameters())
     before = [weight.detach().clone() for weight in weights]
     run = fit(prepared.task, prepared.task.settings, job)
     # The whole way overshoots: plain complaints begin to pass for praise.
     for weight, old in zip(weights, before, strict=True):
-        weight.detach().lerp_(old.to(weight.device), 1 - _LAST_WEIGHT)
-    return calibrated(prepared, split, job, [run, f"The weights kept lie {_LAST_WEIGHT:.0%} of the way to that step."])
+        weight.detach().lerp_(old.to(weight.device), 1 - _THIRD_WEIGHT)
+    return calibrated(prepared, split, job, [run, f"The weights kept lie {_THIRD_WEIGHT:.0%} of the way to that step."])
+
+
+def fit_narrow(
+    products: list[RatedReview], services: list[RatedReview], validation: list[RatedReview], job: Job
+) -> Fitted:
+    """`job.init` is the third round's model, cut to `NARROW_WIDTH`."""
+    generator, reviews = random.Random(job.seed + 3), products + services
+    rows = [
+        *_weighted(reviews),
+        *(review for review in services if review.label in (2, 3, 4)),
+        *short_texts.titles(reviews, generator),
+        *short_texts.sentences(reviews + services, generator),
+        *short_texts.complaints(_COMPLAINTS // 2, generator),
+        *short_texts.senses(generator),
+        *[*short_texts.written()] * 3,
+    ]
+    split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
+    return fit_rating(split, replace(job, vectors=None, settings={**NARROW_ROUND, **job.settings}))
 
 
 def _weighted(reviews: list[RatedReview]) -> list[RatedReview]:

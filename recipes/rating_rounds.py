@@ -1,4 +1,4 @@
-"""The rating model's three rounds. The first two are kept under runs/rating, where the aspects model starts."""
+"""The rating model's four rounds. Three are kept under runs/rating, where the other recipes start."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -10,7 +10,18 @@ from plaudit.support.atomic import replacing
 from plaudit.training.job import Fitted, Job
 from plaudit.training.saving import write_model
 from recipes import rating, rating_teacher
+from recipes.narrowing import narrowed
 from recipes.texts import read_reviews
+
+
+def kept(path: Path, fit: Callable[[], Fitted]) -> Path:
+    """The model folder at `path`, which is made unless an earlier run left it there."""
+    if not path.exists():
+        fitted = fit()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path.absolute()) as draft:
+            write_model(fitted, draft)
+    return path
 
 
 class Rounds:
@@ -24,13 +35,19 @@ class Rounds:
         self.validation = self._held_products + held_services
 
     def first(self) -> Path:
-        return self._kept("first", lambda: rating.fit_products(self.products, self._held_products, self._job))
+        return kept(self._folder / "first", lambda: rating.fit_products(self.products, self._held_products, self._job))
 
     def second(self) -> Path:
-        return self._kept("second", lambda: self._after(self.first(), rating.fit_all))
+        return kept(self._folder / "second", lambda: self._after(self.first(), rating.fit_all))
 
-    def last(self) -> Fitted:
-        return self._after(self.second(), rating.fit_last)
+    def third(self) -> Path:
+        return kept(self._folder / "third", lambda: self._after(self.second(), rating.fit_third))
+
+    def narrow(self) -> Fitted:
+        start = kept(self._folder / "cut", lambda: narrowed(self.third(), rating.NARROW_WIDTH))
+        taught = rating_teacher.taught(self.products + self.services, self.third(), self._job.seed)
+        products, services = taught[: len(self.products)], taught[len(self.products) :]
+        return rating.fit_narrow(products, services, self.validation, replace(self._job, init=start))
 
     def _after(self, start: Path, fit: Callable[..., Fitted]) -> Fitted:
         return fit(self._taught, self.services, self.validation, replace(self._job, init=start))
@@ -38,11 +55,3 @@ class Rounds:
     @cached_property
     def _taught(self) -> list[RatedReview]:
         return rating_teacher.taught(self.products, self.first(), self._job.seed)
-
-    def _kept(self, name: str, fit: Callable[[], Fitted]) -> Path:
-        path = self._folder / name
-        if not path.exists():
-            fitted = fit()
-            with replacing(path.absolute()) as draft:
-                write_model(fitted, draft)
-        return path

@@ -1,4 +1,4 @@
-"""The rating model's teacher: its own first round, and a linear model of word pairs, whose errors differ."""
+"""The rating model's teacher: an earlier round of its own, and a linear model of word pairs, whose errors differ."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -19,13 +19,12 @@ _MOST_TOKENS = 400
 _WEIGHTS = {0: 2, 1: 2, 2: 2, 3: 2, 4: 1}  # by label number, as the networks see them
 
 
-def taught(reviews: list[RatedReview], first_round: Path, seed: int) -> list[RatedReview]:
-    """The reviews that have words, each with the teacher's probabilities."""
-    rows = [(review, words) for review in reviews if (words := tokenize(review.text).words[:_MOST_TOKENS])]
-    texts, labels = [words for _, words in rows], [int(review.label) - 1 for review, _ in rows]
-    linear, network = _linear_logits(texts, labels, seed), _network_logits(texts, first_round)
-    probs = softmax(_LINEAR_SHARE * linear + (1 - _LINEAR_SHARE) * network).tolist()
-    return [replace(review, probabilities=tuple(row)) for (review, _), row in zip(rows, probs, strict=True)]
+def taught(reviews: list[RatedReview], network: Path, seed: int) -> list[RatedReview]:
+    """The reviews, each with the teacher's probabilities."""
+    texts = [tokenize(review.text).words[:_MOST_TOKENS] for review in reviews]
+    linear = _linear_logits(texts, [int(review.label) - 1 for review in reviews], seed)
+    probs = softmax(_LINEAR_SHARE * linear + (1 - _LINEAR_SHARE) * _network_logits(reviews, network)).tolist()
+    return [replace(review, probabilities=tuple(row)) for review, row in zip(reviews, probs, strict=True)]
 
 
 def _linear_logits(texts: list[list[str]], labels: list[int], seed: int) -> np.ndarray:
@@ -41,8 +40,9 @@ def _linear_logits(texts: list[list[str]], labels: list[int], seed: int) -> np.n
     return logits
 
 
-def _network_logits(texts: list[list[str]], path: Path) -> np.ndarray:
+def _network_logits(reviews: list[RatedReview], path: Path) -> np.ndarray:
     """Without the correction for imbalance, which the student gets for itself."""
     folder = open_folder(path)
     assert isinstance(folder.manifest, RatingManifest)
+    texts = [folder.indexer.read(tokenize(review.text)).words[:_MOST_TOKENS] for review in reviews]
     return logits_of(OnnxGraphs(path), folder.indexer, texts, at_once=4_096) / folder.manifest.temperature

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from plaudit.corpora.examples import RatedReview
 from plaudit.text.titles import title_words
+from recipes.sense_table import said
 from recipes.statements.made_up import made_up_businesses
 from recipes.texts import sentences_of
 
@@ -18,6 +19,7 @@ _STARS_OF = {
     "safety": (0.75, 0.2, 0.05, 0, 0),
     "request": (0.05, 0.1, 0.25, 0.45, 0.15),
 }
+_STARS_OF_OPINION = {"positive": (0.01, 0.01, 0.05, 0.33, 0.6), "negative": (0.25, 0.33, 0.3, 0.1, 0.02)}
 _TO_EACH_NEIGHBOUR = 0.2
 
 
@@ -42,13 +44,21 @@ def complaints(count: int, generator: random.Random) -> list[RatedReview]:
     """Quotes that were made up for the statements model."""
     quotes = generator.sample([quote for business in made_up_businesses() for quote in business.loose], count)
     likely = [(text + generator.choice(["", "."]), _STARS_OF[str(kind)]) for text, kind in quotes]
-    return [RatedReview(text, stars.index(max(stars)) + 1, probabilities=stars) for text, stars in likely]
+    return [_with_stars(text, stars) for text, stars in likely]
 
 
-def written(*names: str) -> Iterator[RatedReview]:
-    """The named files, or all. The format is described in `written/README.md`."""
-    paths = sorted(Path(__file__).with_name("written").glob("ratings/*.txt"))
-    for path in (path for path in paths if path.stem in names or not names):
+def senses(generator: random.Random) -> list[RatedReview]:
+    return [_with_stars(review.text, _STARS_OF_OPINION[review.aspects[0].sentiment]) for review in said(generator)]
+
+
+def _with_stars(text: str, stars: tuple[float, ...]) -> RatedReview:
+    return RatedReview(text, stars.index(max(stars)) + 1, probabilities=stars)
+
+
+def written(*patterns: str) -> Iterator[RatedReview]:
+    """The files whose names match, or all. The format is described in `written/README.md`."""
+    folder = Path(__file__).with_name("written") / "ratings"
+    for path in sorted(path for pattern in patterns or ["*"] for path in folder.glob(f"{pattern}.txt")):
         for line in filter(str.strip, path.read_text("utf-8").splitlines()):
             for side in line.split(" || "):
                 label, text = int(side[0]), side[2:]

@@ -10,19 +10,21 @@ _MARK = re.compile(r"[\[{](\d)([-+=]?) ([^\[\]{}]+)[\]}]")
 _SENTIMENTS = {"+": "positive", "-": "negative", "=": "neutral"}
 
 
-def written_reviews() -> list[AspectReview]:
-    lines = (Path(__file__).with_name("written") / "aspects.txt").read_text("utf-8").splitlines()
-    return [_review(line) for line in lines if line.strip()]
+def written_reviews(pattern: str = "aspects*") -> list[AspectReview]:
+    paths = sorted(Path(__file__).with_name("written").glob(f"{pattern}.txt"))
+    return [_review(line) for path in paths for line in path.read_text("utf-8").splitlines() if line.strip()]
 
 
 def _review(line: str) -> AspectReview:
     text, *rest = _MARK.split(line)
-    terms, phrases = {}, []
+    terms: dict[str, list[Span | None]] = {}
+    phrases = []
     for number, sign, words, after in zip(rest[::4], rest[1::4], rest[2::4], rest[3::4], strict=True):
         span = Span(words, len(text), len(text) + len(words))
         text += words + after
         if sign:
             phrases.append((number, span, _SENTIMENTS[sign]))
         else:
-            terms[number] = span
-    return AspectReview(text, tuple(Aspect(terms.get(number), *opinion) for number, *opinion in phrases))
+            terms.setdefault(number, []).append(span)
+    aspects = (Aspect(term, *opinion) for number, *opinion in phrases for term in terms.get(number, [None]))
+    return AspectReview(text, tuple(aspects))

@@ -14,12 +14,12 @@ from torch import Tensor
 
 from plaudit.corpora.examples import Corpus, StatementReview
 from plaudit.runtime.analyzer import load
-from plaudit.runtime.folder import BUNDLED
 from plaudit.training.embedder import Embedding, from_bert
 from plaudit.training.job import Fitted, Job
 from plaudit.training.saving import save_model
 from plaudit.training.statement_task import TaughtReview
 from plaudit.training.statements import fit_statements, split_statements
+from recipes.rating_rounds import Rounds
 from recipes.statements import encoder
 from recipes.statements.distilling import distil, embedded
 from recipes.statements.made_up import MadeUp, composed_reviews, made_up_businesses, unmarked_stretches
@@ -28,6 +28,7 @@ from recipes.statements.tagger_teacher import TaggerTeacher
 from recipes.statements.teacher import TEACHER, untuned_teacher
 from recipes.statements.tickets import term_businesses, verdicts
 from recipes.statements.unlabelled import surprising_sentences, unlabelled_texts
+from recipes.texts import HELD_OUT
 
 _ROUND = {"batch_size": 96, "dropout": 0.15, "word_rate": 0.3, "check_every": 10_000}
 FIRST_ROUND = _ROUND | {"epochs": 5, "learning_rate": 4e-3}
@@ -131,7 +132,8 @@ class Stages:
         return student
 
     def first_tagger(self, generator: random.Random) -> Fitted:
-        return self._tagger(BUNDLED / "rating", FIRST_ROUND, self._tagger_reviews(generator))
+        start = Rounds(self.data, HELD_OUT, self.job).first()
+        return self._tagger(start, FIRST_ROUND, self._tagger_reviews(generator))
 
     def surprising_reviews(self, generator: random.Random) -> list[TaughtReview]:
         """Sentences on which the first tagger goes against the stars. It takes much short praise for a complaint."""

@@ -90,6 +90,6 @@ class TaggerTeacher(nn.Module):
 def _statements(tokens: Tokens, marks: np.ndarray) -> Iterator[Statement]:
     is_token = np.ones((1, len(marks)), bool)
     for _, first, last in tagged_spans(marks[None, :, :_TAGS], 0.35, np.zeros(is_token.shape, int), is_token).tolist():
-        start, end = tokens.spans[first][0], tokens.spans[last - 1][1]
+        start, end = tokens.span(first, last)
         kind = STATEMENT_KINDS[marks[first:last, _TAGS:].sum(axis=0).argmax()]
         yield Statement(kind, tokens.text[start:end], start, end)
