@@ -24,7 +24,7 @@ def make_rating(given: argparse.Namespace, job: Job, command: str) -> None:
         fitted = distilled_rating.fit_student(distilled_rating.teach(teacher, reviews, job.seed), validation, job)
         rows = distilled_rating.ABOUT.format(teacher=given.teacher)
     else:
-        fitted, rows = rounds.narrow(), rating.ROWS
+        fitted, rows = rounds.last(), rating.ROWS
     save_model(fitted, given.output, rounds.validation, [rating.ABOUT, rows, command])
 
 
@@ -37,12 +37,13 @@ def make_aspects(given: argparse.Namespace, job: Job, command: str) -> None:
         reviews = [row for pattern in files for row in read_reviews(given.data, pattern, given.without)]
         taught = distilled_aspects.teach(teacher, reviews, job.seed)
         about.append(distilled_aspects.ABOUT.format(teacher=given.teacher))
-    start = Rounds(given.data, HELD_OUT, job).second()
+    rounds = Rounds(given.data, HELD_OUT, job)
+    start, rated = rounds.second(), rounds.products + rounds.services
     with TemporaryDirectory() as scratch:
         wide = kept(Path(scratch, "wide"), lambda: aspects.fit_wide(corpora, taught, replace(job, init=start)))
         cut = kept(Path(scratch, "cut"), lambda: narrowed(wide, aspects.NARROW_WIDTH))
         narrow = kept(Path(scratch, "narrow"), lambda: aspects.fit_narrow(corpora, taught, replace(job, init=cut)))
-        fitted = aspects.fit_last(corpora, taught, replace(job, init=narrow))
+        fitted = aspects.fit_last(corpora, taught, rated, replace(job, init=narrow))
     save_model(fitted, given.output, validation_rows(corpora), [*about, command])
 
 

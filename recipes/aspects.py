@@ -3,14 +3,16 @@
 import random
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from plaudit.corpora.examples import AspectReview, Corpus
-from plaudit.training.aspects import fit_aspects, split_aspects
+from plaudit.corpora.examples import AspectReview, Corpus, RatedReview
+from plaudit.training.aspects import best_thresholds, fit_aspects, split_aspects
 from plaudit.training.job import Fitted, Job
-from recipes.corpora import Corpora, contrasts, joined, marked_sentences, polarity_rows, validation_rows
+from recipes.corpora import Corpora, contrasts, for_polarity, joined, marked_sentences, polarity_rows, validation_rows
 from recipes.sense_table import said
 from recipes.senses import restated
+from recipes.star_opinions import star_opinions
 from recipes.written_aspects import written_reviews
 
 WIDE_ROUND = {
@@ -23,7 +25,7 @@ WIDE_ROUND = {
     "check_every": 10_000,
 }
 NARROW_ROUND = WIDE_ROUND | {"epochs": 5, "dropout": 0.2, "keeps_vocabulary": True, "keeps_last": True}
-LAST_ROUND = NARROW_ROUND | {"epochs": 1, "dropout": 0.25, "learning_rate": 1e-3}
+LAST_ROUND = NARROW_ROUND | {"epochs": 2.5, "dropout": 0.25, "learning_rate": 1.5e-3, "averaged_epochs": 0.5}
 NARROW_WIDTH = 112
 _LAST_ROWS = 3_000
 _CONTRASTS, _WRITTEN_REPEATS = 16_000, 3
@@ -38,7 +40,8 @@ the made-up sentences of `recipes/written/` are model-labelled.
 Word vectors start from GloVe 840B (Pennington, Socher and Manning 2014; PDDL)."""
 ROWS = """It starts from the rating model's second round, whose sources and terms are in that model's card. It is
 trained on everything, with single, joined and restated sentences as well. It is then cut to a narrower network, trained
-again, and given a short last round mostly on DMASTE. The lines below are of that last round."""
+again, and given a short last round. That has more of DMASTE, and titles and made-up reviews whose sentiment is
+model-labelled from their stars. The lines below are of that last round."""
 
 
 def fit_wide(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
@@ -55,17 +58,35 @@ def fit_narrow(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted
     return _fit([*taught, *_marked_rows(corpora, written_reviews(), job.seed), *plain], corpora, NARROW_ROUND, job)
 
 
-def fit_last(corpora: Corpora, taught: list[AspectReview], job: Job) -> Fitted:
-    """A short round that leans on DMASTE, whose terms are drawn better than the teacher's."""
-    generator, written = random.Random(job.seed), written_reviews()
-    rows = [
+def fit_last(corpora: Corpora, taught: list[AspectReview], rated: list[RatedReview], job: Job) -> Fitted:
+    """The mean of two short rounds from `job.init`. One has fewer neutral mentions, and one tells them better."""
+    polarity, mentions = polarity_rows(corpora), for_polarity(written_reviews("mentions_*"))
+    fewer = random.Random(job.seed).sample(polarity, min(2 * _LAST_ROWS, len(polarity)))
+    rows = _short_round_rows(corpora, taught, rated, job)
+    fitted, other = (
+        _fit([*rows, *neutral], corpora, LAST_ROUND, job)
+        for neutral in ([*polarity, *mentions * _WRITTEN_REPEATS], fewer)
+    )
+    for weight, twin in zip(fitted.network.parameters(), other.network.parameters(), strict=True):
+        weight.detach().lerp_(twin.detach(), 0.5)
+    thresholds = best_thresholds(fitted, validation_rows(corpora), ["term_threshold", "phrase_threshold"])
+    facts = [*fitted.facts, "The weights are the mean of that run's and those of one with fewer neutral mentions."]
+    return replace(fitted, manifest=fitted.manifest.model_copy(update=thresholds), facts=facts)
+
+
+def _short_round_rows(
+    corpora: Corpora, taught: list[AspectReview], rated: list[RatedReview], job: Job
+) -> list[AspectReview]:
+    """They lean on DMASTE, whose terms are drawn better than the teacher's."""
+    generator, others = random.Random(job.seed), for_polarity([*corpora["oats-train"], *corpora["acos-train"]])
+    return [
         *corpora["dmaste-train"] * 3,
         *generator.sample(taught, min(_LAST_ROWS, len(taught))),
-        *generator.sample(polarity_rows(corpora), 2 * _LAST_ROWS),
-        *written * _WRITTEN_REPEATS,
+        *written_reviews() * _WRITTEN_REPEATS,
         *generator.sample(list(said(generator)), 2 * _LAST_ROWS),
+        *generator.sample(others, min(2 * _LAST_ROWS, len(others))),
+        *star_opinions(Path(job.init or ""), rated, generator),
     ]
-    return _fit(rows, corpora, LAST_ROUND, job)
 
 
 def _marked_rows(corpora: Corpora, written: list[AspectReview], seed: int) -> list[AspectReview]:

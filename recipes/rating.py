@@ -1,6 +1,7 @@
 """The bundled rating model."""
 
 import random
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,7 @@ from plaudit.text.tokens import tokenize
 from plaudit.training.fitting import fit
 from plaudit.training.job import Fitted, Job
 from plaudit.training.rating import calibrated, fit_rating, prepare_rating, split_ratings
+from plaudit.training.splits import Split
 from recipes import short_texts
 
 FIRST_ROUND = {
@@ -55,8 +57,20 @@ NARROW_ROUND = THIRD_ROUND | {
     "check_every": 1_500,
     "keeps_last": True,
 }
+LAST_ROUND = NARROW_ROUND | {
+    "epochs": 1,
+    "learning_rate": 2e-3,
+    "word_rate": 0.5,
+    "dropout": 0.05,
+    "word_dropout": 0.03,
+    "adversarial_step": 0,
+    "check_every": 10_000,
+    "beam": 2,
+}
 NARROW_WIDTH = 96
 _COMPLAINTS, _WRITTEN_REPEATS = 15_000, 4
+_LAST_SHARE, _LAST_WEIGHT = 0.17, 0.6
+_TRAILS_OFF = re.compile(r"(\.\s?\.|…)\W*$")
 _THIRD_SHARE, _THIRD_WEIGHT = 0.3, 0.4
 
 ABOUT = """Gives English reviews a rating from 1 to 5, a title and the deciding words.
@@ -69,7 +83,7 @@ Reviews of services are of pet insurers (dgazeyreyn/trustpilot-pet-insurance-rev
 (Yes-and/text-analytics-semestral-work), with no stated licence, of airline seats and lounges
 (quankiquanki/skytrax-reviews-dataset; CC0), and of fitness apps (Mini-BAR, Wei et al. 2023; MIT).
 Word vectors start from GloVe 840B (Pennington, Socher and Manning 2014; PDDL)."""
-ROWS = """It is trained in four rounds, and the lines below are of the last. The first reads reviews of products
+ROWS = """It is trained in five rounds, and the lines below are of the last. The first reads reviews of products
 alone, and the next two add services. The network is then cut to a narrower one, which learns from the stars and from a
 teacher: the third round, with a linear model of word pairs. The rows repeat reviews of under five stars, and include
 titles and single sentences with their reviews' stars, and made-up short reviews, which are model-labelled."""
@@ -117,15 +131,8 @@ def fit_third(
         *[*short_texts.written("denials", "events", "good_*")] * _WRITTEN_REPEATS,
     ]
     split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
-    job = replace(job, vectors=None, settings={**THIRD_ROUND, **job.settings})
-    prepared = prepare_rating(split, job)
-    weights = list(prepared.task.network.parameters())
-    before = [weight.detach().clone() for weight in weights]
-    run = fit(prepared.task, prepared.task.settings, job)
     # The whole way overshoots: plain complaints begin to pass for praise.
-    for weight, old in zip(weights, before, strict=True):
-        weight.detach().lerp_(old.to(weight.device), 1 - _THIRD_WEIGHT)
-    return calibrated(prepared, split, job, [run, f"The weights kept lie {_THIRD_WEIGHT:.0%} of the way to that step."])
+    return _fit_part_way(split, replace(job, vectors=None, settings={**THIRD_ROUND, **job.settings}), _THIRD_WEIGHT)
 
 
 def fit_narrow(
@@ -144,6 +151,35 @@ def fit_narrow(
     ]
     split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
     return fit_rating(split, replace(job, vectors=None, settings={**NARROW_ROUND, **job.settings}))
+
+
+def fit_last(
+    products: list[RatedReview], services: list[RatedReview], validation: list[RatedReview], job: Job
+) -> Fitted:
+    """`job.init` is the narrow round's model, which is unsure of events. It reads more of them, good and bad."""
+    generator, reviews = random.Random(job.seed + 4), products + services
+    # The closing marks are not learned, so "Great phone but..." would teach that a title may end at "but".
+    whole = [replace(review, title=None) if _TRAILS_OFF.search(review.title or "") else review for review in reviews]
+    real = [*_weighted(whole), *short_texts.titles(reviews, generator)]
+    rows = [
+        *generator.sample(real, round(_LAST_SHARE * len(real))),
+        *short_texts.complaints(3 * _COMPLAINTS, generator),
+        *short_texts.senses(generator),
+        *[*short_texts.written()] * _WRITTEN_REPEATS,
+    ]
+    split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
+    # The whole way costs accuracy on real reviews.
+    return _fit_part_way(split, replace(job, vectors=None, settings={**LAST_ROUND, **job.settings}), _LAST_WEIGHT)
+
+
+def _fit_part_way(split: Split[RatedReview], job: Job, share: float) -> Fitted:
+    prepared = prepare_rating(split, job)
+    weights = list(prepared.task.network.parameters())
+    before = [weight.detach().clone() for weight in weights]
+    run = fit(prepared.task, prepared.task.settings, job)
+    for weight, old in zip(weights, before, strict=True):
+        weight.detach().lerp_(old.to(weight.device), 1 - share)
+    return calibrated(prepared, split, job, [run, f"The weights kept lie {share:.0%} of the way to that step."])
 
 
 def _weighted(reviews: list[RatedReview]) -> list[RatedReview]:

@@ -1,4 +1,4 @@
-"""The rating model's four rounds. Three are kept under runs/rating, where the other recipes start."""
+"""The rating model's five rounds. All but the last are kept under runs/rating, where the other recipes start."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -43,11 +43,20 @@ class Rounds:
     def third(self) -> Path:
         return kept(self._folder / "third", lambda: self._after(self.second(), rating.fit_third))
 
-    def narrow(self) -> Fitted:
-        start = kept(self._folder / "cut", lambda: narrowed(self.third(), rating.NARROW_WIDTH))
-        taught = rating_teacher.taught(self.products + self.services, self.third(), self._job.seed)
-        products, services = taught[: len(self.products)], taught[len(self.products) :]
-        return rating.fit_narrow(products, services, self.validation, replace(self._job, init=start))
+    def narrow(self) -> Path:
+        cut = kept(self._folder / "cut", lambda: narrowed(self.third(), rating.NARROW_WIDTH))
+        return kept(self._folder / "narrow", lambda: self._after_cut(cut, rating.fit_narrow))
+
+    def last(self) -> Fitted:
+        return self._after_cut(self.narrow(), rating.fit_last)
+
+    def _after_cut(self, start: Path, fit: Callable[..., Fitted]) -> Fitted:
+        taught, count = self._taught_by_third, len(self.products)
+        return fit(taught[:count], taught[count:], self.validation, replace(self._job, init=start))
+
+    @cached_property
+    def _taught_by_third(self) -> list[RatedReview]:
+        return rating_teacher.taught(self.products + self.services, self.third(), self._job.seed)
 
     def _after(self, start: Path, fit: Callable[..., Fitted]) -> Fitted:
         return fit(self._taught, self.services, self.validation, replace(self._job, init=start))

@@ -27,4 +27,6 @@ def _review(line: str) -> AspectReview:
         else:
             terms.setdefault(number, []).append(span)
     aspects = (Aspect(term, *opinion) for number, *opinion in phrases for term in terms.get(number, [None]))
-    return AspectReview(text, tuple(aspects))
+    judged = {number for number, *_ in phrases}
+    mentions = (Aspect(term, None, "neutral") for number in terms if number not in judged for term in terms[number])
+    return AspectReview(text, (*aspects, *mentions))

@@ -16,6 +16,7 @@ from recipes.short_texts import written
 from recipes.written_aspects import _review, written_reviews
 
 KINDS = tomllib.loads((Path(__file__).parent.parent / "benchmarks" / "quality_cases.toml").read_text("utf-8"))
+MARKED = [*written_reviews(), *written_reviews("mentions_*")]
 SAID = [review for seed in range(3) for review in said(random.Random(seed))]
 
 
@@ -31,7 +32,7 @@ def texts_in(case):
 
 def test_no_quality_case_is_a_training_row():
     cases = {wording(text) for cases in KINDS.values() for case in cases for text in texts_in(case)}
-    assert not cases & {wording(review.text) for review in [*written(), *written_reviews(), *SAID]}
+    assert not cases & {wording(review.text) for review in [*written(), *MARKED, *SAID]}
     unlisted = {term for case in KINDS["sense_of_unlisted_term"] for term in case["terms"]}
     assert not unlisted & {review.aspects[0].term.text for review in SAID}
 
@@ -68,7 +69,7 @@ def test_narrowing_keeps_the_units_that_are_read_with_their_own_weights(kind, tm
 
 
 def test_every_mark_is_read():
-    for review in written_reviews():
+    for review in MARKED:
         assert review.aspects
         assert not set("[]{}") & set(review.text)
     for review in written():

@@ -64,3 +64,18 @@ def test_the_correction_for_imbalance_is_the_weakest_that_scores_best():
     weakest = min(tenths / 10 for tenths in range(11) if tenths / 10 * log(9) > log(2) / temperature)
     assert offsets == pytest.approx([0, weakest * log(9)], abs=1e-4)
     assert "macro-F1 from 47.4 to 100.0" in summary
+
+
+def test_with_enough_rows_each_label_gets_its_own_offset_whatever_the_training_prior():
+    generator = np.random.default_rng(0)
+    truth = generator.choice(3, 6_000, p=[0.15, 0.05, 0.8])
+    honest = 1.5 * (1.5 * np.eye(3)[truth] + generator.normal(size=(len(truth), 3))) + np.log([0.15, 0.05, 0.8])
+    # As if the training rows had held far more of the first label, which no power of their prior can undo.
+    logits = honest + np.array([2, 0, 0])
+    temperature, offsets, _ = calibrate(logits, truth, np.array([80, 5, 80]))
+
+    def f1(scores):
+        return metrics.macro_f1(confusion(truth, scores.argmax(axis=1), 3))
+
+    assert offsets[0] < offsets[2] < offsets[1]
+    assert f1(logits / temperature + offsets) > f1(honest) > f1(logits)

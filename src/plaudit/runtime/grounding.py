@@ -10,7 +10,7 @@ from plaudit.text.tokens import is_word
 from plaudit.text.vocabulary import PAD, SPECIALS
 
 _OPINION_SHARE = 0.1  # of the title vocabulary
-_ADDED_WORD_COST = 0.25  # in log-probability, so that the review's own opinion word comes before a stock one
+_ADDED_WORD_COST = 0.6  # in log-probability, so that the review's own opinion word comes before a stock one
 _LONG_QUOTE = 4
 _WORDS_AT_ONCE = 512
 

@@ -3,12 +3,15 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize, minimize_scalar
+from scipy.special import log_softmax
 
 from plaudit.evaluation.metrics import calibration_error, confusion_matrix, macro_f1
 from plaudit.runtime.graphs import softmax
 
 _STRENGTHS = np.linspace(0, 1, 11)
+_ROWS_FOR_OWN_OFFSET = 50  # of the rarest label
+_SOFTNESS = 0.05  # of the choice of an answer, which needs a slope
 _USUAL_STRENGTH = 0.7
 _MATCHING_STEPS = 200
 
@@ -20,30 +23,53 @@ class Calibration(NamedTuple):
 
 
 def calibrate(logits: np.ndarray, truth: np.ndarray, label_counts: np.ndarray) -> Calibration:
-    """Divide probabilities by the power of the training prior that gives the best macro-F1; the least on a tie."""
+    """`label_counts` are of the training rows; `logits` and `truth` of the validation rows."""
     logits = logits.astype(float)
-
-    def surprise(temperature: float) -> float:
-        return -np.log(softmax(logits / temperature)[np.arange(len(truth)), truth] + 1e-12).mean()
-
-    temperature = round(float(minimize_scalar(surprise, bounds=(0.75, 4), method="bounded").x), 3)
-    log_prior = np.log(label_counts / label_counts.max())
-
-    def measured(strength: float) -> tuple[float, float]:
-        probs = softmax(logits / temperature - strength * log_prior)
-        answers = probs.argmax(axis=1)
-        f1 = macro_f1(confusion_matrix(truth, answers, len(label_counts)))
-        return f1, calibration_error(probs.max(axis=1), answers == truth)
-
-    trials = [measured(strength) for strength in _STRENGTHS]
-    best = int(np.argmax([f1 for f1, _ in trials]))
-    (plain_f1, plain_error), (f1, error) = trials[0], trials[best]
+    best = minimize_scalar(lambda heat: _surprise(logits / heat, truth), bounds=(0.75, 4), method="bounded")
+    temperature = round(float(best.x), 3)
+    logits /= temperature
+    if np.bincount(truth, minlength=len(label_counts)).min() >= _ROWS_FOR_OWN_OFFSET:
+        offsets, how = _offsets_by_label(logits, truth), "each label's probability gets its own factor"
+    else:
+        log_prior = np.log(label_counts / label_counts.max())
+        strength = max(_STRENGTHS, key=lambda power: _scores(logits - power * log_prior, truth)[0])
+        offsets, how = 0 - strength * log_prior, f"probabilities are divided by the prior to the power {strength:.1f}"
+    (plain_f1, plain_error), (f1, error) = _scores(logits, truth), _scores(logits + offsets, truth)
     summary = (
-        f"Imbalance: probabilities are divided by the prior to the power {_STRENGTHS[best]:.1f}, at temperature "
-        f"{temperature:.2f}. On validation data that takes macro-F1 from {100 * plain_f1:.1f} to {100 * f1:.1f}, "
-        f"and calibration error from {100 * plain_error:.1f} to {100 * error:.1f}."
+        f"Imbalance: {how}, at temperature {temperature:.2f}. On validation data that takes macro-F1 from "
+        f"{100 * plain_f1:.1f} to {100 * f1:.1f}, and calibration error from {100 * plain_error:.1f} to "
+        f"{100 * error:.1f}."
     )
-    return Calibration(temperature, (0 - _STRENGTHS[best] * log_prior).round(4).tolist(), summary)
+    return Calibration(temperature, offsets.round(4).tolist(), summary)
+
+
+def _surprise(logits: np.ndarray, truth: np.ndarray) -> float:
+    return float(-log_softmax(logits, axis=1)[np.arange(len(truth)), truth].mean())
+
+
+def _scores(logits: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
+    """Macro-F1 and calibration error."""
+    probs = softmax(logits)
+    answers = probs.argmax(axis=1)
+    f1 = macro_f1(confusion_matrix(truth, answers, logits.shape[1]))
+    return f1, calibration_error(probs.max(axis=1), answers == truth)
+
+
+def _offsets_by_label(logits: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Those with the best macro-F1 plus balanced accuracy. Macro-F1 alone gives doubtful rows the commonest label.
+
+    Both are as the true probabilities would expect them, since the scores that the rows give are far noisier.
+    """
+    bias = minimize(lambda bias: _surprise(logits + bias, truth), np.zeros(logits.shape[1])).x
+    chances = softmax(logits + bias)
+
+    def expected_scores(offsets: np.ndarray) -> float:
+        answers = softmax((logits + offsets) / _SOFTNESS)
+        hits, rows = (answers * chances).sum(axis=0), chances.sum(axis=0)
+        return float((2 * hits / (answers.sum(axis=0) + rows) + hits / rows).mean())
+
+    offsets: np.ndarray = minimize(lambda offsets: -expected_scores(offsets), bias).x
+    return offsets - offsets.min()
 
 
 def rebalance(logits: np.ndarray, truth: np.ndarray, temperature: float) -> Calibration:
