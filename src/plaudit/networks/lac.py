@@ -80,6 +80,11 @@ class Lac(nn.Module):
 
         The scaling comes after the product, so that frozen inputs need no gradient.
         """
+        if not self.training:
+            # An exported graph is slow to take every third column, and with no gradient the scaling may come first.
+            edge = torch.zeros_like(inputs[:, :1])
+            padded = torch.cat([edge, scaled := inputs * kept[:, :, None], edge], dim=1)
+            return self.trigrams(torch.cat([padded[:, :-2], scaled, padded[:, 2:]], dim=-1))
         parts = linear(inputs, self.trigrams.weight.view(-1, inputs.shape[-1])) * kept[:, :, None]
         edge = torch.zeros_like(parts[:, :1])
         padded = torch.cat([edge, parts, edge], dim=1)

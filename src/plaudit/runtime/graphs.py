@@ -75,5 +75,7 @@ def _freeing_memory() -> Any:
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
-    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return powers / powers.sum(axis=-1, keepdims=True)
+    # NumPy is several times slower to reduce a short last axis than a first one.
+    by_label = np.moveaxis(logits, -1, 0).copy()
+    powers = np.exp(by_label - by_label.max(axis=0))
+    return np.moveaxis(powers / powers.sum(axis=0), 0, -1)

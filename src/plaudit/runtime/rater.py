@@ -1,6 +1,5 @@
 """Ratings, highlights and titles from a rating model."""
 
-import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from math import inf
@@ -20,10 +19,11 @@ _LEAST_WEIGHT = 1e-4
 _BATCH_NOISE = 5e-6  # padding moves a weight by less; a closer call is made again on the review alone
 _FAINTEST_SHARE = 0.15  # of the strongest word's weight
 # A state carries its context, so the "a" of "died in a week" can weigh most, and it tells a reader nothing.
-_FILLER = re.compile(
-    r"an?|the|th(?:is|at|ese|ose)|i|me|my|we|our|you|your|it|it'?s|they|them|their|s?he|his|her"
-    r"|am|is|are|was|were|be|been|ha(?:s|ve|d)|of|in|on|at|to|for|with|from|by|as|and|or"
-)
+_FILLER = {
+    "a", "an", "the", "this", "that", "these", "those", "i", "me", "my", "we", "our", "you", "your", "it", "its",
+    "it's", "they", "them", "their", "he", "she", "his", "her", "am", "is", "are", "was", "were", "be", "been", "has",
+    "have", "had", "of", "in", "on", "at", "to", "for", "with", "from", "by", "as", "and", "or",
+}  # fmt: skip
 
 
 class Rater:
@@ -79,8 +79,8 @@ class Rater:
 
 def _strongest(review: Tokens, weights: np.ndarray) -> tuple[list[Highlight], float]:
     """The deciding words, and the least change of a weight that could alter which they are or their order."""
-    words, ranked = review.words, np.argsort(-np.abs(weights), kind="stable").tolist()
-    telling = (position for position in ranked if is_word(words[position]) and not _FILLER.fullmatch(words[position]))
+    words, ranked = review.words, map(int, (-np.abs(weights)).argsort(kind="stable"))
+    telling = (position for position in ranked if words[position] not in _FILLER and is_word(words[position]))
     found: list[Highlight] = []
     margin, floor, strongest, previous = inf, _LEAST_WEIGHT, 0.0, inf
     for position in telling:

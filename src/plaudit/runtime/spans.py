@@ -23,8 +23,10 @@ def trimmed(spans: np.ndarray, reviews: Sequence[Tokens]) -> np.ndarray:
     """Drop punctuation from the spans' edges, and spans that hold nothing else."""
     kept = []
     for row, start, end in spans.tolist():
-        real = [position for position in range(start, end) if is_word(reviews[row].words[position])]
-        if real:
+        words = reviews[row].words
+        if is_word(words[start]) and is_word(words[end - 1]):
+            kept.append((row, start, end))
+        elif real := [position for position in range(start, end) if is_word(words[position])]:
             kept.append((row, real[0], real[-1] + 1))
     return np.array(kept, np.int64).reshape(-1, 3)
 

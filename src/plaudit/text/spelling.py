@@ -1,6 +1,6 @@
 """Reads a word that a model does not list through words that it does: "terible", "#neveragain"."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import compress, count
 from math import inf, log
@@ -24,10 +24,7 @@ _NO_ACCOUNT: Account = (inf, ())
 class Speller:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        common = enumerate(vocabulary.words[len(SPECIALS) : _COMMON_WORDS], 1)
-        # Zipf's law, since a vocabulary lists its commonest words first.
-        self._costs = {word: log(10 * rank) for rank, word in common if len(word) > 2 or rank < _COMMON_SHORT_WORDS}
-        self.parts = lru_cache(maxsize=20_000)(self._parts)
+        self.parts = _reader_of(tuple(vocabulary.words[len(SPECIALS) : _COMMON_WORDS]))
 
     def respelled(self, review: Tokens) -> Tokens:
         """The review with its slips mended and its hashtags' words apart. Offsets still point into the same text."""
@@ -38,7 +35,20 @@ class Speller:
         readings = {at: parts for at in unknown if (parts := self.parts(words[at], at > 0 and words[at - 1] == "#"))}
         return review.replacing(readings) if readings else review
 
-    def _parts(self, word: str, is_hashtag: bool) -> tuple[str, ...]:
+
+@lru_cache(maxsize=4)
+def _reader_of(common: tuple[str, ...]) -> Callable[[str, bool], tuple[str, ...]]:
+    """Models that descend from one another list the same common words, and so share their readings."""
+    return lru_cache(maxsize=20_000)(_CommonWords(common).parts)
+
+
+class _CommonWords:
+    def __init__(self, words: Iterable[str]) -> None:
+        ranked = enumerate(words, 1)
+        # Zipf's law, since a vocabulary lists its commonest words first.
+        self._costs = {word: log(10 * rank) for rank, word in ranked if len(word) > 2 or rank < _COMMON_SHORT_WORDS}
+
+    def parts(self, word: str, is_hashtag: bool) -> tuple[str, ...]:
         """The known words that `word` stands for, or none."""
         if not (_SHORTEST <= len(word) <= _LONGEST and word.isascii() and word.isalpha()):
             return ()

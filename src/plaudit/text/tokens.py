@@ -78,6 +78,7 @@ class Tokens:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self._original: Tokens | None = None
         self._masked = mask_markup(text)
         self._pattern = _ASCII_TOKEN if self._masked.isascii() else _TOKEN
         self.words: list[str] = list(map(_normal_form, self._pattern.findall(self._masked)))
@@ -85,6 +86,8 @@ class Tokens:
     @cached_property
     def _edges(self) -> list[int]:
         """Each token's start and end in turn. Splitting finds them with no Python step for each token."""
+        if self._original:
+            return self._original._edges.copy()
         return list(accumulate(map(len, self._pattern.split(self._masked)[:-1])))
 
     @cached_property
@@ -109,6 +112,7 @@ class Tokens:
         """A copy with other words at some positions. Several words divide their token's letters between them."""
         copy = Tokens("")
         copy.text, copy._masked, copy._pattern, copy.words = self.text, self._masked, self._pattern, list(self.words)
+        copy._original = self
         for position in sorted(readings, reverse=True):
             parts = readings[position]
             if len(parts) > 1:
