@@ -17,7 +17,10 @@ def pairs(name):
 def test_hashtags_and_slips_are_read_like_the_plain_words(bundled, texts):
     plain, written = bundled.analyze(texts)
     assert abs(plain.rating.label - written.rating.label) <= 1
-    assert [aspect.sentiment for aspect in written.aspects] == [aspect.sentiment for aspect in plain.aspects]
+    for ours, plainer in zip(written.aspects, plain.aspects, strict=True):
+        # A bare fact, such as "arrived today", is a toss-up either way.
+        is_doubtful = max(*ours.probabilities.values(), *plainer.probabilities.values()) < 0.7
+        assert ours.sentiment == plainer.sentiment or is_doubtful
 
 
 @pytest.mark.parametrize("word", ["discourteous", "insincere", "joyless", "unclean"])

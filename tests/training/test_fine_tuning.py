@@ -90,6 +90,11 @@ def test_rebalancing_undoes_whatever_prior_the_network_has_and_lifts_the_rare_la
     assert blind.label_offsets == pytest.approx(0.3 * np.log([10, 1, 20]), abs=1e-3)
 
 
+def test_rebalancing_does_not_lift_a_label_that_no_row_has():
+    offsets = rebalance(np.zeros((200, 3)), np.repeat([0, 2], 100), 1).label_offsets
+    assert offsets == pytest.approx(np.log([101, 1, 101]), abs=1e-3)
+
+
 def test_two_validation_rows_decide_nothing(tune):
     trained, _, _, log = tune("rating", valid_is_contrary=False, valid_rows=2)
     assert (trained.kept_start, "too few to tell" in log) == (False, True)

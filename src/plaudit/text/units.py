@@ -29,6 +29,9 @@ class Units(Tokens):
         self._ranges = list(zip(self.firsts.tolist(), [*self.firsts[1:].tolist(), len(tokens.words)], strict=False))
         self.words = ["".join(tokens.words[first:end]) for first, end in self._ranges]
 
+    def span(self, first: int, end: int) -> tuple[int, int]:
+        return self.spans[first][0], self.spans[end - 1][1]
+
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         return [self.tokens.span(first, end) for first, end in self._ranges]

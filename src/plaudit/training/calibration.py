@@ -11,6 +11,7 @@ from plaudit.runtime.graphs import softmax
 
 _STRENGTHS = np.linspace(0, 1, 11)
 _ROWS_FOR_OWN_OFFSET = 50  # of the rarest label
+_MOST_OWN_OFFSETS = 20  # the search slows with the square of their number
 _SOFTNESS = 0.05  # of the choice of an answer, which needs a slope
 _USUAL_STRENGTH = 0.7
 _MATCHING_STEPS = 200
@@ -28,7 +29,8 @@ def calibrate(logits: np.ndarray, truth: np.ndarray, label_counts: np.ndarray) -
     best = minimize_scalar(lambda heat: _surprise(logits / heat, truth), bounds=(0.75, 4), method="bounded")
     temperature = round(float(best.x), 3)
     logits /= temperature
-    if np.bincount(truth, minlength=len(label_counts)).min() >= _ROWS_FOR_OWN_OFFSET:
+    rows = np.bincount(truth, minlength=len(label_counts))
+    if rows.min() >= _ROWS_FOR_OWN_OFFSET and len(rows) <= _MOST_OWN_OFFSETS:
         offsets, how = _offsets_by_label(logits, truth), "each label's probability gets its own factor"
     else:
         log_prior = np.log(label_counts / label_counts.max())
@@ -82,7 +84,8 @@ def rebalance(logits: np.ndarray, truth: np.ndarray, temperature: float) -> Cali
     prior, offsets = counts / counts.sum(), np.zeros(len(counts))
     for _ in range(_MATCHING_STEPS):
         offsets += np.log(prior / (softmax(logits + offsets).mean(axis=0) + 1e-12))
-    offsets -= _USUAL_STRENGTH * np.log(prior)
+    # A label that only the starting model knew gets no lift.
+    offsets -= _USUAL_STRENGTH * np.log(np.where(counts > 1, prior, prior.max()))
     summary = (
         "Imbalance: there are too few validation rows to choose a correction. Probabilities are matched to the "
         f"training rows' shares of the labels, and divided by those to the power {_USUAL_STRENGTH}."
