@@ -89,6 +89,11 @@ def test_a_grounded_title_prefers_the_reviews_own_word():
     assert [title_of("lid", following, grounded_titles=on) for on in (False, True)] == ["Bad", "Lid"]
 
 
+def test_a_grounded_title_prefers_to_leave_a_plain_first_word_with_its_own_neighbour():
+    following = {"<start>": {"usb": 1}, "usb": {"lid": 0.55, "i": 0.45}, "lid": {"<end>": 1}, "i": {"<end>": 1}}
+    assert [title_of("usb i lid", following, grounded_titles=on) for on in (False, True)] == ["Usb lid", "Usb i"]
+
+
 def test_a_grounded_title_does_not_join_two_places_at_a_word_that_they_share():
     following = {
         "<start>": {"lid": 1},

@@ -11,6 +11,7 @@ from plaudit.text.vocabulary import PAD, SPECIALS
 
 _OPINION_SHARE = 0.1  # of the title vocabulary
 _ADDED_WORD_COST = 0.6  # in log-probability, so that the review's own opinion word comes before a stock one
+_MOVED_WORD_COST = 0.6  # for a first word that is no opinion, before a word that it does not precede in the review
 _LONG_QUOTE = 4
 _WORDS_AT_ONCE = 512
 
@@ -66,6 +67,10 @@ class Grounding:
         """
         is_chosen = slots[:, None, None, :] == choices[..., None]
         costs = _ADDED_WORD_COST * (~is_chosen.any(axis=3) & self._are_words(choices))
+        if written.shape[2] == 1:
+            follows = (is_chosen & _one_later(slots[:, None, :] == written)[:, :, None]).any(axis=3)
+            is_plain = (written >= len(self._is_free)) | ~self._is_free.take(written, mode="clip")
+            costs += _MOVED_WORD_COST * (is_plain & ~follows & self._are_words(choices))
         if written.shape[2] > 1:
             places = [slots[:, None, :] == step[..., None] for step in np.moveaxis(written[..., -_LONG_QUOTE:], 2, 0)]
             ends_quote = places[-1] & _one_later(places[-2]) & self._are_words(written[:, :, -1:])
