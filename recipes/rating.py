@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -114,8 +115,7 @@ def fit_all(
         *short_texts.complaints(_COMPLAINTS, generator),
         *[*short_texts.written("denials", "events")] * _WRITTEN_REPEATS,
     ]
-    split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
-    return fit_rating(split, replace(job, vectors=None, settings={**SECOND_ROUND, **job.settings}))
+    return fit_rating(*_later_round(rows, validation, SECOND_ROUND, job))
 
 
 def fit_third(
@@ -130,9 +130,8 @@ def fit_third(
         *short_texts.complaints(round(_THIRD_SHARE * _COMPLAINTS), generator),
         *[*short_texts.written("denials", "events", "good_*")] * _WRITTEN_REPEATS,
     ]
-    split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
     # The whole way overshoots: plain complaints begin to pass for praise.
-    return _fit_part_way(split, replace(job, vectors=None, settings={**THIRD_ROUND, **job.settings}), _THIRD_WEIGHT)
+    return _fit_part_way(*_later_round(rows, validation, THIRD_ROUND, job), _THIRD_WEIGHT)
 
 
 def fit_narrow(
@@ -149,8 +148,7 @@ def fit_narrow(
         *short_texts.senses(generator),
         *[*short_texts.written()] * 3,
     ]
-    split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
-    return fit_rating(split, replace(job, vectors=None, settings={**NARROW_ROUND, **job.settings}))
+    return fit_rating(*_later_round(rows, validation, NARROW_ROUND, job))
 
 
 def fit_last(
@@ -167,9 +165,16 @@ def fit_last(
         *short_texts.senses(generator),
         *[*short_texts.written()] * _WRITTEN_REPEATS,
     ]
-    split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
     # The whole way costs accuracy on real reviews.
-    return _fit_part_way(split, replace(job, vectors=None, settings={**LAST_ROUND, **job.settings}), _LAST_WEIGHT)
+    return _fit_part_way(*_later_round(rows, validation, LAST_ROUND, job), _LAST_WEIGHT)
+
+
+def _later_round(
+    rows: list[RatedReview], validation: list[RatedReview], settings: Mapping[str, Any], job: Job
+) -> tuple[Split[RatedReview], Job]:
+    """Its word vectors come with `job.init`."""
+    split = split_ratings(Corpus(rows), Corpus(validation), job.seed)
+    return split, replace(job, vectors=None, settings={**settings, **job.settings})
 
 
 def _fit_part_way(split: Split[RatedReview], job: Job, share: float) -> Fitted:

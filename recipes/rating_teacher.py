@@ -12,7 +12,7 @@ from plaudit.corpora.examples import RatedReview
 from plaudit.runtime.folder import RatingManifest, open_folder
 from plaudit.runtime.graphs import OnnxGraphs, softmax
 from plaudit.runtime.grounding import logits_of
-from plaudit.text.tokens import tokenize
+from plaudit.text.tokens import Tokens, tokenize
 
 _LINEAR_SHARE = 0.3
 _MOST_TOKENS = 400
@@ -21,9 +21,10 @@ _WEIGHTS = {0: 2, 1: 2, 2: 2, 3: 2, 4: 1}  # by label number, as the networks se
 
 def taught(reviews: list[RatedReview], network: Path, seed: int) -> list[RatedReview]:
     """The reviews, each with the teacher's probabilities."""
-    texts = [tokenize(review.text).words[:_MOST_TOKENS] for review in reviews]
+    tokens = [tokenize(review.text) for review in reviews]
+    texts = [review.words[:_MOST_TOKENS] for review in tokens]
     linear = _linear_logits(texts, [int(review.label) - 1 for review in reviews], seed)
-    probs = softmax(_LINEAR_SHARE * linear + (1 - _LINEAR_SHARE) * _network_logits(reviews, network)).tolist()
+    probs = softmax(_LINEAR_SHARE * linear + (1 - _LINEAR_SHARE) * _network_logits(tokens, network)).tolist()
     return [replace(review, probabilities=tuple(row)) for review, row in zip(reviews, probs, strict=True)]
 
 
@@ -40,9 +41,9 @@ def _linear_logits(texts: list[list[str]], labels: list[int], seed: int) -> np.n
     return logits
 
 
-def _network_logits(reviews: list[RatedReview], path: Path) -> np.ndarray:
+def _network_logits(reviews: list[Tokens], path: Path) -> np.ndarray:
     """Without the correction for imbalance, which the student gets for itself."""
     folder = open_folder(path)
     assert isinstance(folder.manifest, RatingManifest)
-    texts = [folder.indexer.read(tokenize(review.text)).words[:_MOST_TOKENS] for review in reviews]
+    texts = [folder.indexer.read(review).words[:_MOST_TOKENS] for review in reviews]
     return logits_of(OnnxGraphs(path), folder.indexer, texts, at_once=4_096) / folder.manifest.temperature

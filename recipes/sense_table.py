@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from plaudit.corpora.examples import AspectReview
-from plaudit.results import Aspect, Span
+from plaudit.results import Aspect
+from recipes.senses import span_in
 
 _CASES = Path(__file__).parents[1] / "benchmarks" / "quality_cases.toml"
 _FRAMES = (
@@ -50,10 +51,6 @@ def _sentence(term: str, word: str, is_praise: bool, generator: random.Random) -
         "place": generator.choice(_PLACES),
         "aside": generator.choice(_ASIDES),
     }
-
-    def span(name: str) -> Span:
-        start = len(frame.partition(f"{{{name}}}")[0].format(**parts))
-        return Span(parts[name], start, start + len(parts[name]))
-
-    aspect = Aspect(span("term"), span("phrase"), "positive" if is_praise != is_denied else "negative")
+    sentiment = "positive" if is_praise != is_denied else "negative"
+    aspect = Aspect(span_in(frame, "term", parts), span_in(frame, "phrase", parts), sentiment)
     return AspectReview(frame.format(**parts) + generator.choice(["", "."]), (aspect,))

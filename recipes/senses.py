@@ -6,7 +6,7 @@ Reviews seldom leave such a word to decide alone, so each marked pair is said ag
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from plaudit.corpora.examples import AspectReview
 from plaudit.results import Aspect, Span
@@ -57,10 +57,13 @@ def _two_sided(reviews: Iterable[AspectReview]) -> dict[str, dict[str, str]]:
     }
 
 
-def _said(sentence: str, term: str, word: str, sentiment: str) -> AspectReview:
-    def span(part: str, mark: str) -> Span:
-        start = len(sentence.partition(mark)[0].format(term=term, word=word))
-        return Span(part, start, start + len(part))
+def span_in(frame: str, name: str, parts: Mapping[str, str]) -> Span:
+    """Where the part called `name` stands once `frame` is filled with `parts`."""
+    start = len(frame.partition(f"{{{name}}}")[0].format(**parts))
+    return Span(parts[name], start, start + len(parts[name]))
 
-    aspect = Aspect(span(term, "{term}"), span(word, "{word}"), sentiment)
-    return AspectReview(sentence.format(term=term, word=word), (aspect,), marks_terms=False, marks_phrases=False)
+
+def _said(sentence: str, term: str, word: str, sentiment: str) -> AspectReview:
+    parts = {"term": term, "word": word}
+    aspect = Aspect(span_in(sentence, "term", parts), span_in(sentence, "word", parts), sentiment)
+    return AspectReview(sentence.format(**parts), (aspect,), marks_terms=False, marks_phrases=False)

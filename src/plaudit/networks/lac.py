@@ -78,7 +78,7 @@ class Lac(nn.Module):
     def _convolved(self, inputs: Tensor, kept: Tensor) -> Tensor:
         """A convolution of width 3 over `inputs` scaled by `kept`, as one matrix product, which needs no plan.
 
-        The scaling comes after the product, so that frozen inputs need no gradient.
+        In training the scaling comes after the product, so that frozen inputs need no gradient.
         """
         if not self.training:
             # An exported graph is slow to take every third column, and with no gradient the scaling may come first.

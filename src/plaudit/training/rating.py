@@ -18,7 +18,7 @@ from plaudit.text.describe import describe_words, ordered_labels
 from plaudit.text.indexing import pad
 from plaudit.text.titles import title_words
 from plaudit.text.tokens import tokenize
-from plaudit.training.calibration import calibrate, rebalance
+from plaudit.training.calibration import Calibration, calibrate, rebalance
 from plaudit.training.fitting import fit
 from plaudit.training.job import Fitted, Job
 from plaudit.training.rating_task import RatingTask
@@ -111,18 +111,9 @@ def calibrated(prepared: Prepared, split: Split[RatedReview], job: Job, facts: l
     task, start = prepared.task, prepared.start
     temperature, offsets = 1.0, [0.0] * len(task.labels)
     parent = _same_labelled_parent(start, task.labels)
-    has_few_to_validate = len(split.validation) < _ROWS_TO_RECALIBRATE
-    if task.settings.calibrate and parent and has_few_to_validate and len(split.training) >= _ROWS_TO_RECALIBRATE:
-        sample = random.Random(job.seed).sample(split.training, min(len(split.training), _MOST_ROWS_TO_REBALANCE))
-        logits, truth, _ = replace(task, validation=sample).validation_outputs()
-        temperature, offsets, summary = rebalance(logits, truth, parent.temperature)
+    if task.settings.calibrate and parent and len(split.validation) < _ROWS_TO_RECALIBRATE:
+        temperature, offsets, summary = _inherited_calibration(task, parent, split.training, job.seed)
         facts.append(summary)
-    elif task.settings.calibrate and parent and has_few_to_validate:
-        temperature, offsets = parent.temperature, parent.label_offsets
-        facts.append(
-            f"Imbalance: the starting model's correction is kept, since fitting a new one needs "
-            f"{_ROWS_TO_RECALIBRATE} rows."
-        )
     elif task.settings.calibrate:
         counts = Counter(review.label for review in split.training)
         logits, truth, _ = task.validation_outputs()
@@ -143,6 +134,17 @@ def calibrated(prepared: Prepared, split: Split[RatedReview], job: Job, facts: l
         encoder=start.encoder,
     )
     return Fitted(task.network, start.indexer, manifest, prepared.facts + facts)
+
+
+def _inherited_calibration(task: RatingTask, parent: RatingManifest, rows: list[RatedReview], seed: int) -> Calibration:
+    """For too few validation rows: the parent's temperature, and its offsets too if the training `rows` are few."""
+    if len(rows) < _ROWS_TO_RECALIBRATE:
+        reason = f"fitting a new one needs {_ROWS_TO_RECALIBRATE} rows"
+        summary = f"Imbalance: the starting model's correction is kept, since {reason}."
+        return Calibration(parent.temperature, parent.label_offsets, summary)
+    sample = random.Random(seed).sample(rows, min(len(rows), _MOST_ROWS_TO_REBALANCE))
+    logits, truth, _ = replace(task, validation=sample).validation_outputs()
+    return rebalance(logits, truth, parent.temperature)
 
 
 def _same_labelled_parent(start: Start[RatingSettings], labels: list[Label]) -> RatingManifest | None:
